@@ -1,0 +1,44 @@
+import { POOL_DEFAULTS } from "./config/pool.ts";
+
+/** Backend ids that the manifest declares. Any other id needs a `models.providers.<id>` entry to appear in a chain. */
+export const DECLARED_IDS = [POOL_DEFAULTS.id, ...Array.from({ length: 9 }, (_, index) => `claw${index + 1}`)];
+
+/** Tells the host that a backend needs no API key. Not a secret. */
+export const AUTH_MARKER = "multi-clawd:claude-code-login";
+
+const SMALL = 200_000;
+const LARGE = 1_000_000;
+
+const KNOWN_MODELS = [
+  "claude-fable-5-1",
+  "claude-fable-5",
+  "claude-opus-5-6",
+  "claude-opus-5-5",
+  "claude-opus-5",
+  "claude-sonnet-5",
+  "claude-opus-4-8",
+  "claude-opus-4-7",
+  "claude-opus-4-6",
+  "claude-sonnet-4-6",
+  "claude-haiku-4-5",
+];
+
+/** Through Claude Code, generation 5 and later has a million tokens; so has any id that ends in `[1m]`. */
+export function contextWindowOf(model: string): number {
+  const generation = Number(/^claude-[a-z]+-(\d+)/.exec(model)?.[1] ?? (/^(fable|opus|sonnet)$/.test(model) ? 5 : 0));
+  return model.endsWith("[1m]") || (generation >= 5 && !model.includes("haiku")) ? LARGE : SMALL;
+}
+
+export function catalogRow(id: string) {
+  const contextWindow = contextWindowOf(id);
+  return {
+    id,
+    name: id,
+    reasoning: true,
+    input: ["text", "image"],
+    contextWindow,
+    maxTokens: id.includes("haiku") ? 64_000 : 128_000,
+  };
+}
+
+export const catalogRows = (extra: readonly string[] = []) => [...new Set([...KNOWN_MODELS, ...extra])].map(catalogRow);

@@ -1,0 +1,18 @@
+import { type Static, Type } from "@sinclair/typebox";
+import { AccountConfig, Text } from "./account.ts";
+import { PoolConfig } from "./pool.ts";
+import { ProjectConfig } from "./project.ts";
+
+export const PLUGIN_ID = "multi-clawd";
+
+/** The block at `plugins.entries["multi-clawd"].config` in openclaw.json. */
+export const ConfigBlock = Type.Object({
+  accounts: Type.Optional(Type.Array(AccountConfig, { description: "Your Claude Code logins." })),
+
+  pool: Type.Optional(PoolConfig),
+
+  projects: Type.Optional(Type.Array(ProjectConfig, { description: "Directories bound to a subset of accounts." })),
+
+  claudePath: Type.Optional(Text("The path of `claude`, when it is not on PATH.")),
+});
+export type ConfigBlock = Static<typeof ConfigBlock>;

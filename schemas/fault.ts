@@ -1,0 +1,23 @@
+/** A failure that the user can act on. `next` is the command to run; `call` marks a wrong call, which exits with 2. */
+export class Fault extends Error {
+  readonly next: string | undefined;
+  readonly call: boolean;
+
+  constructor(message: string, options: { next?: string; call?: boolean; cause?: unknown } = {}) {
+    super(message, { cause: options.cause });
+    this.next = options.next;
+    this.call = options.call ?? false;
+  }
+}
+
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const codeOf = (error: unknown) => (error instanceof Error && "code" in error ? String(error.code) : undefined);
+
+/** For `.catch(ifMissing(value))`: a file that is not there gives `value`, and any other error stands. */
+export const ifMissing =
+  <T>(value: T) =>
+  (error: unknown): T => {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return value;
+    throw error;
+  };

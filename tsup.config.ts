@@ -1,0 +1,29 @@
+import { cp, writeFile } from "node:fs/promises";
+import { defineConfig } from "tsup";
+import { manifest } from "./schemas/manifest.ts";
+
+export default defineConfig({
+  entry: {
+    "multi-clawd": "src/cli/bin.ts",
+    plugin: "src/plugin/index.ts",
+  },
+  format: "esm",
+  target: "node22",
+  clean: true,
+  silent: true,
+  removeNodeProtocol: false,
+  // Everything is bundled: the host copies a plugin's dependencies at each load, and the CLI starts faster.
+  external: [/^openclaw\//],
+  esbuildOptions(options) {
+    // better-sqlite3 looks for its binaries in ../prebuilds, as seen from the chunk that holds it.
+    options.chunkNames = "chunks/[name]-[hash]";
+    options.define = { ...options.define, __dirname: "import.meta.dirname" };
+    options.banner = {
+      js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    };
+  },
+  async onSuccess() {
+    await cp("node_modules/better-sqlite3/prebuilds", "dist/prebuilds", { recursive: true });
+    await writeFile("openclaw.plugin.json", `${JSON.stringify(manifest, null, 2)}\n`);
+  },
+});
