@@ -1,0 +1,134 @@
+import { type Evidence, NO_EVIDENCE } from "./evidence.ts";
+import { type Model, modelKey, modelOf } from "./model.ts";
+import type { Policy } from "./policy.ts";
+import { canServe, type Member, type Standing, standingOf } from "./standing.ts";
+import { STRATEGIES } from "./strategies/index.ts";
+import type { Seat } from "./strategies/strategy.ts";
+
+export interface Request {
+  model: string;
+  origin: "gateway" | "terminal";
+  /** The user named the one member outright, so only a drifted identity or a failure in this turn stops it. */
+  named?: boolean;
+  /** Whether the ladder applies. */
+  mayDegrade?: boolean;
+  /** Accounts that already failed in this turn, with why. `model` narrows that to one model. */
+  skip?: readonly { account: string; model?: string; detail: string }[];
+}
+
+export interface Situation {
+  members: readonly Member[];
+  evidence: ReadonlyMap<string, Evidence>;
+  policy: Policy;
+  request: Request;
+  /** Where this conversation sits for a model. */
+  seatFor: (model: string) => Seat | undefined;
+  now: number;
+}
+
+export interface Serve {
+  kind: "serve";
+  account: string;
+  /** Differs from the request's when the ladder was used. */
+  model: string;
+  basis: "plan" | "paid" | "retest" | "named";
+  /** Completes the sentence "The next turn goes to X because …". */
+  because: string;
+  /** Every member's standing for the model that was asked for. */
+  standings: Standing[];
+}
+
+export interface Exhausted {
+  kind: "exhausted";
+  /** The first account to come back, and when. Absent when none will without the user. */
+  returns: { account: string; at: number } | undefined;
+  standings: Standing[];
+}
+
+export type Choice = Serve | Exhausted;
+
+type Server = Pick<Serve, "account" | "basis" | "because">;
+
+const skipFor = ({ skip }: Request, account: string, model: string) =>
+  skip?.find((entry) => entry.account === account && (entry.model ?? model) === model);
+
+function standingsFor({ members, evidence, policy, request, now }: Situation, model: Model): Standing[] {
+  return members.map((member) => {
+    const enabled = request.named ? { ...member, enabled: true } : member;
+    const standing = standingOf(enabled, evidence.get(member.id) ?? NO_EVIDENCE, model, policy, now);
+    const skip = skipFor(request, member.id, model.id);
+    if (skip && (canServe(standing) || standing.status.kind === "paid")) {
+      standing.status = { kind: "skipped", detail: skip.detail };
+    }
+    return standing;
+  });
+}
+
+const isFilled = <T>(list: T[]): list is [T, ...T[]] => list.length > 0;
+
+function serverAmong(standings: Standing[], model: string, { policy, seatFor, now }: Situation): Server | undefined {
+  const seat = seatFor(model);
+  const isSeat = (standing: Standing) => standing.member.id === seat?.account;
+  const eligible = standings.filter(canServe);
+  if (isFilled(eligible)) {
+    const pick = STRATEGIES[policy.strategy]({ eligible, current: eligible.find(isSeat), seat, policy, now });
+    return { account: pick.standing.member.id, basis: "plan", because: pick.because };
+  }
+  if (policy.paidOverage === "never") return undefined;
+  const paying = standings.filter(({ status }) => status.kind === "paid");
+  const payer = paying.find(isSeat) ?? paying[0];
+  return (
+    payer && { account: payer.member.id, basis: "paid", because: "no account has plan quota, so it uses paid overage" }
+  );
+}
+
+/** Limits are sometimes lifted early, and only a request can show it. */
+function mostOverdue(standings: Standing[], { request, now }: Situation): Server | undefined {
+  let found: Standing | undefined;
+  let due = now;
+  for (const standing of standings) {
+    const { status, member } = standing;
+    if (status.kind !== "limited" || status.retestAt === undefined || status.retestAt >= due) continue;
+    if (!skipFor(request, member.id, request.model)) [found, due] = [standing, status.retestAt];
+  }
+  const because = "every account is out, and its refusal is the longest untested";
+  return found && { account: found.member.id, basis: "retest", because };
+}
+
+function firstReturn(standings: Standing[]): Exhausted["returns"] {
+  let first: Exhausted["returns"];
+  for (const { member, status } of standings) {
+    const at = status.kind === "limited" || status.kind === "paid" ? status.until : undefined;
+    if (at !== undefined && (!first || at < first.at)) first = { account: member.id, at };
+  }
+  return first;
+}
+
+function rungsBelow({ request, policy }: Situation): readonly string[] {
+  if (!request.mayDegrade) return [];
+  return policy.ladder.slice(policy.ladder.findIndex((rung) => modelKey(rung) === modelKey(request.model)) + 1);
+}
+
+function namedServer([standing]: Standing[], { request }: Situation): Server | undefined {
+  if (!standing || standing.status.kind === "drifted" || skipFor(request, standing.member.id, request.model)) return;
+  return { account: standing.member.id, basis: "named", because: "it was named outright" };
+}
+
+/** The one decision of the product. Pure: the gateway, the terminal, `explain` and the simulator all call it. */
+export function choose(situation: Situation): Choice {
+  const { model, named } = situation.request;
+  const standings = standingsFor(situation, modelOf(model));
+  const server = named
+    ? namedServer(standings, situation)
+    : (serverAmong(standings, model, situation) ?? mostOverdue(standings, situation));
+  if (server) return { kind: "serve", ...server, model, standings };
+
+  const considered = [...standings];
+  for (const rung of named ? [] : rungsBelow(situation)) {
+    const lower = standingsFor(situation, modelOf(rung));
+    const stepped = serverAmong(lower, rung, situation);
+    if (stepped) return { kind: "serve", ...stepped, model: rung, standings };
+    considered.push(...lower);
+  }
+  return { kind: "exhausted", returns: firstReturn(considered), standings };
+}

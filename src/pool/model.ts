@@ -1,0 +1,26 @@
+/** `claude-opus-4-8-20260101[1m]` becomes `opus-4-8`; so does the display name `Opus 4.8`. */
+export function modelKey(model: string): string {
+  return model
+    .toLowerCase()
+    .replace(/\[.*$/, "")
+    .replace(/[\s._]+/g, "-")
+    .replace(/^claude-|-\d{8}$|-latest$/g, "");
+}
+
+/** The family of a model id, alias or display name: `opus`, `sonnet`, `fable`, or whatever comes next. */
+export function familyOf(model: string): string {
+  return /[a-z]+/.exec(modelKey(model))?.[0] ?? model;
+}
+
+/** A model with the two scopes that can bind it, worked out once for a choice. */
+export interface Model {
+  id: string;
+  key: string;
+  family: string;
+}
+
+export const modelOf = (id: string): Model => ({ id, key: modelKey(id), family: familyOf(id) });
+
+/** No scope means the whole account. Otherwise a scope is a family (`opus`) or one model (`opus-4-8`). */
+export const binds = (scope: string | undefined, model: Model) =>
+  scope === undefined || scope === model.family || scope === model.key;

@@ -1,0 +1,115 @@
+import {
+  type Evidence,
+  FIVE_HOUR,
+  hasDrifted,
+  type LoginFailure,
+  OVERAGE,
+  type Reading,
+  type Refusal,
+  standingLoginFailure,
+} from "./evidence.ts";
+import { binds, type Model, modelOf } from "./model.ts";
+import type { Policy } from "./policy.ts";
+
+/** How long a failed login is benched, and how long an exhausted pool waits before it re-tests a refusal. */
+export const RETEST_MS = 15 * 60_000;
+const REFUSAL_WITHOUT_RESET_MS = 60 * 60_000;
+
+/** The part of an account that a choice needs. */
+export interface Member {
+  id: string;
+  enabled: boolean;
+}
+
+/** Where one account stands for one model. `ready` and `near` can serve from plan quota. */
+export type Status =
+  | { kind: "ready" }
+  | { kind: "near"; reading: Reading }
+  | { kind: "paid"; until: number | undefined }
+  | { kind: "limited"; by: Refusal | Reading; until: number; retestAt: number | undefined }
+  | { kind: "benched"; failure: LoginFailure; until: number }
+  | { kind: "drifted" }
+  | { kind: "disabled" }
+  | { kind: "skipped"; detail: string };
+
+export interface Standing {
+  member: Member;
+  status: Status;
+  /** The readings that are current and bind the model. */
+  readings: Reading[];
+}
+
+export const canServe = ({ status }: Standing) => status.kind === "ready" || status.kind === "near";
+
+const expiryOf = (fact: Reading | { at: number; resetsAt?: number }, policy: Policy) =>
+  fact.resetsAt ?? fact.at + policy.staleAfterMs;
+
+/** A passed reset voids a reading; one with no reset lasts for `staleAfterMs`. */
+export const isCurrent = (reading: Reading, policy: Policy, now: number) => now < expiryOf(reading, policy);
+
+export const thresholdFor = (reading: Reading, policy: Policy) =>
+  reading.window.includes("hour") ? policy.threshold : policy.weeklyThreshold;
+
+function isNear(reading: Reading, policy: Policy): boolean {
+  // A weekly warning can come at 30%, so only a 5-hour warning counts without a number.
+  if (reading.used === undefined) return reading.warning === true && reading.window === FIVE_HOUR;
+  return reading.used >= thresholdFor(reading, policy);
+}
+
+const servedSince = ({ successes }: Evidence, { at, scope }: Refusal | Reading) =>
+  successes.some((success) => success.at > at && (scope === undefined || binds(scope, modelOf(success.model))));
+
+function quotaStatus(evidence: Evidence, readings: Reading[], model: Model, policy: Policy, now: number): Status {
+  const { overage } = evidence;
+  let limit: Refusal | Reading | undefined;
+  let until = now;
+  let seenAt = Number.NEGATIVE_INFINITY;
+  for (const refusal of evidence.refusals) {
+    const end = refusal.resetsAt ?? refusal.at + REFUSAL_WITHOUT_RESET_MS;
+    if (end <= now || !binds(refusal.scope, model) || servedSince(evidence, refusal)) continue;
+    seenAt = Math.max(seenAt, refusal.at);
+    if (end > until) [limit, until] = [refusal, end];
+  }
+  const refused = limit !== undefined;
+
+  let near: Reading | undefined;
+  for (const reading of readings) {
+    if (isNear(reading, policy) && (reading.used ?? 0) >= (near?.used ?? 0)) near = reading;
+    if (reading.window === OVERAGE || (reading.used ?? 0) < 1) continue;
+    // An account that has served since, and cannot have charged for it, was not quite full.
+    if (overage?.available === false && servedSince(evidence, reading)) continue;
+    seenAt = Math.max(seenAt, reading.at);
+    if (expiryOf(reading, policy) > until) [limit, until] = [reading, expiryOf(reading, policy)];
+  }
+
+  if (limit && !refused && overage?.available) return { kind: "paid", until };
+  if (limit) {
+    // A re-test must not be the turn that starts paid usage.
+    const isFree = refused || overage?.available === false;
+    return { kind: "limited", by: limit, until, retestAt: isFree ? seenAt + RETEST_MS : undefined };
+  }
+  if (overage?.inUse && binds(overage.scope, model) && now < expiryOf(overage, policy)) {
+    return { kind: "paid", until: expiryOf(overage, policy) };
+  }
+  return near ? { kind: "near", reading: near } : { kind: "ready" };
+}
+
+function loginStatus(member: Member, evidence: Evidence, now: number): Status | undefined {
+  if (!member.enabled) return { kind: "disabled" };
+  if (hasDrifted(evidence)) return { kind: "drifted" };
+  const failure = standingLoginFailure(evidence);
+  if (!failure || now >= failure.at + RETEST_MS || (evidence.signIn && evidence.signIn.at > failure.at))
+    return undefined;
+  return { kind: "benched", failure, until: failure.at + RETEST_MS };
+}
+
+export function standingOf(member: Member, evidence: Evidence, model: Model, policy: Policy, now: number): Standing {
+  const readings = evidence.readings.filter(
+    (reading) =>
+      binds(reading.scope, model) &&
+      isCurrent(reading, policy, now) &&
+      (reading.window !== OVERAGE || policy.rotateOnOverage),
+  );
+  const status = loginStatus(member, evidence, now) ?? quotaStatus(evidence, readings, model, policy, now);
+  return { member, status, readings };
+}

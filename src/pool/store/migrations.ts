@@ -1,0 +1,22 @@
+/** Entry n takes the store from version n to n + 1. A released entry never changes. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE facts (
+    account TEXT NOT NULL, slot TEXT NOT NULL, at INTEGER NOT NULL, body TEXT NOT NULL,
+    PRIMARY KEY (account, slot)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE seats (
+    conversation TEXT NOT NULL, model TEXT NOT NULL, account TEXT NOT NULL, origin TEXT NOT NULL,
+    since INTEGER NOT NULL, lastAt INTEGER NOT NULL,
+    PRIMARY KEY (conversation, model)
+  ) WITHOUT ROWID;
+  CREATE INDEX seats_by_time ON seats (lastAt);
+
+  CREATE TABLE moves (
+    id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, origin TEXT NOT NULL, model TEXT NOT NULL,
+    fromAccount TEXT NOT NULL, toAccount TEXT NOT NULL, reason TEXT NOT NULL,
+    fromFiveHour REAL, fromWeekly REAL, toFiveHour REAL, toWeekly REAL
+  );
+  `,
+];
