@@ -1,0 +1,27 @@
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Account } from "../../schemas/config/checked.ts";
+import { ifMissing } from "../../schemas/fault.ts";
+import { type JsonObject, parseObject } from "../../schemas/json.ts";
+
+type Place = Pick<Account, "folder" | "login">;
+
+export const usesToken = ({ login }: Place) => login.kind === "token-file" || login.kind === "token-ref";
+
+/** `.claude.json`: who is signed in, and the answers to Claude Code's dialogs. The native one sits beside its folder. */
+export const profileFile = ({ folder, login }: Place) =>
+  join(login.kind === "native" ? dirname(folder) : folder, ".claude.json");
+
+/** Absent on macOS, where the Keychain holds the login. */
+export const credentialsFile = ({ folder }: Place) => join(folder, ".credentials.json");
+
+/** A file's text without its byte-order mark; undefined when there is no such file. */
+export async function readText(file: string): Promise<string | undefined> {
+  const bytes = await readFile(file).catch(ifMissing(undefined));
+  return bytes && new TextDecoder().decode(bytes);
+}
+
+/** One of Claude Code's JSON files. Like Claude Code, this takes a broken one as absent. */
+export async function readJson(file: string): Promise<JsonObject | undefined> {
+  return parseObject((await readText(file)) ?? "");
+}

@@ -1,0 +1,34 @@
+import { open } from "node:fs/promises";
+import { type JsonObject, parseObject } from "../../schemas/json.ts";
+
+const CHUNK_BYTES = 64 * 1024;
+/** A longer row is passed over. */
+export const MAX_ROW_BYTES = 32 * 1024 * 1024;
+
+/** A transcript's rows from the last to the first, reading only as far as the caller goes. */
+export async function* rowsFromEnd(file: string): AsyncGenerator<JsonObject> {
+  const handle = await open(file);
+  try {
+    let position = (await handle.stat()).size;
+    let parts: Buffer[] = [];
+    let bytes = 0;
+    while (position > 0) {
+      const length = Math.min(position, CHUNK_BYTES);
+      position -= length;
+      let { buffer } = await handle.read(Buffer.alloc(length), 0, length, position);
+      for (;;) {
+        const newline = buffer.lastIndexOf(10);
+        bytes += buffer.length - newline;
+        if (bytes <= MAX_ROW_BYTES) parts.push(buffer.subarray(newline + 1));
+        if (newline < 0 && position > 0) break;
+        const row = bytes <= MAX_ROW_BYTES && parseObject(Buffer.concat(parts.reverse()).toString());
+        if (row) yield row;
+        [parts, bytes] = [[], 0];
+        if (newline < 0) break;
+        buffer = buffer.subarray(0, newline);
+      }
+    }
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,29 @@
+import { styleText } from "node:util";
+
+type Style = Parameters<typeof styleText>[0];
+
+/** Text from a user or a file, with the control characters that could drive a terminal made visible. */
+export const plain = (text: string) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+
+/** Colour, where stdout is a terminal and NO_COLOR is not set. */
+export const paint = (style: Style, text: string) => styleText(style, text, { stream: process.stdout });
+
+export const print = (text = "") => void process.stdout.write(`${text}\n`);
+
+export const printJson = (value: unknown) => print(JSON.stringify(value, null, 2));
+
+function printToStderr(style: Style, label: string, message: string): void {
+  const text = message.split("\n").map(plain).join("\n");
+  process.stderr.write(`${styleText(style, label, { stream: process.stderr })} ${text}\n`);
+}
+
+export const warn = (message: string) => printToStderr("yellow", "warning:", message);
+
+export function printError(message: string, next: string): void {
+  printToStderr("red", "error:", message);
+  printToStderr("dim", "next:", next);
+}
+
+/** For `addHelpText("after", …)`. */
+export const examples = (...lines: string[]) =>
+  `\nExamples:\n${lines.map((line) => `  multi-clawd ${line}`).join("\n")}`;
