@@ -1,7 +1,15 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { BackendId, Text } from "./account.ts";
 
-export const STRATEGY_NAMES = ["ordered", "reset-aware"] as const;
+export const STRATEGY_NAMES = [
+  "ordered",
+  "reset-aware",
+  "adaptive",
+  "headroom",
+  "drain",
+  "balanced",
+  "manual",
+] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
 export const OneOf = <const T extends string>(values: readonly T[], options: { description: string; default?: T }) =>
@@ -28,7 +36,9 @@ export const PoolConfig = Type.Object({
   ),
   strategy: Type.Optional(OneOf(STRATEGY_NAMES, { default: "ordered", description: "How the account is chosen." })),
   utilizationThreshold: Type.Optional(
-    Fraction("The share of a window after which turns go to a sibling.", { default: POOL_DEFAULTS.threshold }),
+    Fraction(
+      "The share of a window after which turns go to a sibling. When absent: 0.85 for ordered and reset-aware, 0.99 for headroom, and the whole window for the others.",
+    ),
   ),
   weeklyUtilizationThreshold: Type.Optional(
     Fraction("The same for day, week and month windows. Defaults to utilizationThreshold."),

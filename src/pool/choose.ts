@@ -3,7 +3,7 @@ import { type Model, modelKey, modelOf } from "./model.ts";
 import type { Policy } from "./policy.ts";
 import { canServe, type Member, type Standing, standingOf } from "./standing.ts";
 import { STRATEGIES } from "./strategies/index.ts";
-import type { Seat } from "./strategies/strategy.ts";
+import { isFilled, type Seat } from "./strategies/strategy.ts";
 
 export interface Request {
   model: string;
@@ -52,19 +52,29 @@ type Server = Pick<Serve, "account" | "basis" | "because">;
 const skipFor = ({ skip }: Request, account: string, model: string) =>
   skip?.find((entry) => entry.account === account && (entry.model ?? model) === model);
 
-function standingsFor({ members, evidence, policy, request, now }: Situation, model: Model): Standing[] {
+/** With automatic moves off, the one account that may serve: the conversation's own, or else the first enabled one. */
+function heldTo({ members, policy, request, seatFor }: Situation): Member | undefined {
+  if (policy.strategy !== "manual" || request.named) return undefined;
+  const enabled = members.filter((member) => member.enabled);
+  const seat = seatFor(request.model);
+  return enabled.find(({ id }) => id === seat?.account) ?? enabled[0];
+}
+
+function standingsFor(situation: Situation, model: Model): Standing[] {
+  const { members, evidence, policy, request, now } = situation;
+  const held = heldTo(situation);
   return members.map((member) => {
     const enabled = request.named ? { ...member, enabled: true } : member;
     const standing = standingOf(enabled, evidence.get(member.id) ?? NO_EVIDENCE, model, policy, now);
     const skip = skipFor(request, member.id, model.id);
-    if (skip && (canServe(standing) || standing.status.kind === "paid")) {
+    if (held && held !== member && member.enabled) {
+      standing.status = { kind: "skipped", detail: "the manual strategy makes no automatic moves" };
+    } else if (skip && (canServe(standing) || standing.status.kind === "paid")) {
       standing.status = { kind: "skipped", detail: skip.detail };
     }
     return standing;
   });
 }
-
-const isFilled = <T>(list: T[]): list is [T, ...T[]] => list.length > 0;
 
 function serverAmong(standings: Standing[], model: string, { policy, seatFor, now }: Situation): Server | undefined {
   const seat = seatFor(model);

@@ -11,10 +11,22 @@ export interface Policy {
   ladder: readonly string[];
 }
 
+/** How much of a window each strategy uses when the user sets no threshold. */
+const THRESHOLDS: Record<StrategyName, number> = {
+  ordered: POOL_DEFAULTS.threshold,
+  "reset-aware": POOL_DEFAULTS.threshold,
+  adaptive: 1,
+  headroom: 0.99,
+  drain: 1,
+  balanced: 1,
+  manual: 1,
+};
+
 export function policyOf(pool: PoolConfig = {}): Policy {
-  const threshold = pool.utilizationThreshold ?? POOL_DEFAULTS.threshold;
+  const strategy = pool.strategy ?? "ordered";
+  const threshold = pool.utilizationThreshold ?? THRESHOLDS[strategy];
   return {
-    strategy: pool.strategy ?? "ordered",
+    strategy,
     threshold,
     weeklyThreshold: pool.weeklyUtilizationThreshold ?? threshold,
     paidOverage: pool.paidOverage ?? "never",

@@ -27,3 +27,22 @@ export interface Pick {
 
 /** A strategy only ranks. Who is eligible is settled before it is called. */
 export type Strategy = (options: Options) => Pick;
+
+/** The accounts under the threshold; when there are none, all that can serve. */
+export function healthiest(eligible: Options["eligible"]): Options["eligible"] {
+  const ready = eligible.filter(({ status }) => status.kind === "ready");
+  return isFilled(ready) ? ready : eligible;
+}
+
+export const isFilled = <T>(list: T[]): list is [T, ...T[]] => list.length > 0;
+
+/** Ties go to the earlier. */
+export function highest<T>(items: readonly [T, ...T[]], score: (item: T) => number): T {
+  let [best] = items;
+  let most = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    const value = score(item);
+    if (value > most) [best, most] = [item, value];
+  }
+  return best;
+}
