@@ -13,6 +13,14 @@ export const MIGRATIONS: readonly string[] = [
   ) WITHOUT ROWID;
   CREATE INDEX seats_by_time ON seats (lastAt);
 
+  CREATE TABLE sessions (
+    id TEXT NOT NULL, conversation TEXT NOT NULL, title TEXT, folder TEXT NOT NULL, account TEXT NOT NULL, project TEXT,
+    pid INTEGER NOT NULL, socket TEXT NOT NULL, attachable INTEGER NOT NULL,
+    startedAt INTEGER NOT NULL, lastAt INTEGER NOT NULL, endedAt INTEGER,
+    PRIMARY KEY (id, conversation)
+  ) WITHOUT ROWID;
+  CREATE INDEX sessions_by_end ON sessions (endedAt);
+
   CREATE TABLE moves (
     id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, origin TEXT NOT NULL, model TEXT NOT NULL,
     fromAccount TEXT NOT NULL, toAccount TEXT NOT NULL, reason TEXT NOT NULL,

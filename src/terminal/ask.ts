@@ -1,0 +1,20 @@
+import { connect } from "node:net";
+
+/** What a supervisor can be asked. A request is one line of JSON, and the answer is all that comes back. */
+export type Ask =
+  | { kind: "hook" | "status-line"; input: string }
+  | { kind: "switch"; account?: string; dryRun?: boolean }
+  | { kind: "attach"; columns: number; rows: number; readOnly: boolean };
+
+export function ask(socket: string, request: Ask, timeoutMs: number): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let answer = "";
+    const connection = connect(socket).setEncoding("utf8");
+    connection.setTimeout(timeoutMs, () => connection.destroy(new Error("no answer")));
+    connection.on("data", (text) => {
+      answer += text;
+    });
+    connection.on("end", () => resolve(answer)).on("error", reject);
+    connection.write(`${JSON.stringify(request)}\n`);
+  });
+}
