@@ -76,6 +76,8 @@ export interface Evidence {
   readings: Reading[];
   refusals: Refusal[];
   successes: Success[];
+  /** This folder's own, where `successes` is shared with a twin. */
+  ownSuccesses?: Success[];
   overage?: Overage;
   loginFailure?: LoginFailure;
   signIn?: SignIn;
@@ -125,6 +127,7 @@ export function gatherAll(facts: ReadonlyMap<string, readonly Fact[]>): Map<stri
     for (const twin of twins) {
       // A twin's success says nothing about this folder's own credential.
       const loginFailure = standingLoginFailure(twin);
+      twin.ownSuccesses = twin.successes;
       Object.assign(twin, { readings, refusals, overage, loginFailure }, loginFailure ? {} : { successes });
     }
   }
