@@ -68,7 +68,6 @@ export async function readOverview(
   const policy = policyOf(config.pool);
   const turn = { model, origin: "gateway" as const, skip: skipsOf(inspections) };
   const members = membersOf(config, project);
-  const { standings } = decide(store, config.accounts, policy, turn, now);
   const known = store.facts.evidence();
   // A folder that was signed out, or became a token's, no longer holds the seat on record.
   const identities = inspections.map(({ account, obstacle }) =>
@@ -91,7 +90,7 @@ export async function readOverview(
       pooled: members.includes(account),
       sameSeatAs: twins.map(({ id }) => id),
       login: { kind: account.login.kind, ...judgeLogin(evidence, stored, missing, now), lapsesAt: stored?.lapsesAt },
-      status: statusOf(standings[index] as Standing, now),
+      status: statusOf(decide(store, [account], policy, turn, now).standings[0] as Standing, now),
       windows: windowsOf(evidence, policy, now),
       readAt: readTimes.length > 0 ? Math.max(...readTimes) : undefined,
     };

@@ -44,12 +44,14 @@ const MIN_FOLDED = 24;
 
 /**
  * Rows under their titles. Nothing is ever cut: where `width` is too little, the last column folds, and failing that
- * each row becomes a block of labelled lines. Cells may be painted; text from outside must have been through `plain`.
+ * each row becomes a block of labelled lines, or `narrow` draws them. Cells may be painted; text from outside must have
+ * been through `plain`.
  */
 export async function table(
   columns: readonly (string | Column)[],
   rows: readonly (readonly string[])[],
   width: number,
+  narrow?: () => Promise<string>,
 ): Promise<string> {
   const specs = columns.map((column): Column => (typeof column === "string" ? { title: column } : column));
   const titles = specs.map(({ title }) => title);
@@ -61,6 +63,7 @@ export async function table(
   const lead = widths.slice(0, last).reduce((sum, own) => sum + own + GAP.length, 0);
 
   if (lead + Math.min(widths[last] ?? 0, MIN_FOLDED) > width) {
+    if (narrow) return narrow();
     const blocks = rows.map(async ([head = "", ...rest]) => {
       const pairs = rest.map((cell, at) => [titles[at + 1] ?? "", cell] as const);
       return `${await wrap(paint("bold", head), width)}\n${await fields(pairs, width, GAP)}`;
