@@ -1,18 +1,10 @@
-import type { Config } from "../../schemas/config/checked.ts";
-import type { JsonObject } from "../../schemas/json.ts";
-import { checkConfig } from "../config/check.ts";
+import { type Loaded, loadedFrom } from "../config/load.ts";
 import { findPaths, type Paths } from "../config/paths.ts";
-import type { Problem } from "../config/prune.ts";
-import { blockOf, readHostConfig } from "../config/read.ts";
+import { readHostConfig } from "../config/read.ts";
 import { openStore, type Store } from "../pool/store/index.ts";
 import { warn } from "./print.ts";
 
-export interface Loaded {
-  /** The whole of openclaw.json. */
-  hostConfig: JsonObject;
-  config: Config;
-  problems: Problem[];
-}
+export type { Loaded };
 
 /** All that a command takes from the outside. */
 export interface Context {
@@ -26,9 +18,6 @@ export interface Context {
 
 export function createContext(env: NodeJS.ProcessEnv): Context {
   const paths = findPaths(env);
-  const load = () => {
-    const hostConfig = readHostConfig(paths.configFile, env);
-    return { hostConfig, ...checkConfig(blockOf(hostConfig), paths) };
-  };
+  const load = () => loadedFrom(readHostConfig(paths.configFile, env), paths);
   return { env, paths, now: Date.now, load, store: openStore(paths.storeFile, { waitMs: 2000, onFault: warn }) };
 }

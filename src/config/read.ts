@@ -1,19 +1,40 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
-import { Fault, messageOf } from "../../schemas/fault.ts";
+import { codeOf, Fault, messageOf } from "../../schemas/fault.ts";
 import { dig, isObject, type JsonObject } from "../../schemas/json.ts";
+import { substitute } from "./variables.ts";
 
 export const BLOCK_PATH = ["plugins", "entries", PLUGIN_ID, "config"] as const;
 
 const MAX_INCLUDE_DEPTH = 10;
+const MAX_NESTING = 200;
+const MAX_BYTES = 8 * 1024 * 1024;
 
-function parseFile(file: string): unknown {
+export type ReadSource = (file: string) => string;
+
+const broken = (file: string, cause: string) =>
+  new Fault(`${file} cannot be read: ${cause}`, { next: "multi-clawd config edit" });
+
+/** The text of openclaw.json or of a file that it includes, byte-order mark and all. */
+export function readSource(file: string): string {
   try {
-    return JSON5.parse(readFileSync(file, "utf8"));
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new Error("it is not a file");
+    if (stats.size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1024 / 1024} MB`);
+    return readFileSync(file, "utf8");
   } catch (error) {
-    throw new Fault(`${file} cannot be read: ${messageOf(error).replace("JSON5: ", "")}`, { cause: error });
+    throw broken(file, codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error));
+  }
+}
+
+function parse(file: string, text: string): unknown {
+  if (text.includes("\0")) throw broken(file, "it is UTF-16 or binary, and OpenClaw reads only UTF-8");
+  try {
+    return JSON5.parse(text);
+  } catch (error) {
+    throw broken(file, messageOf(error).replace("JSON5: ", ""));
   }
 }
 
@@ -23,39 +44,44 @@ function merge(earlier: unknown, later: unknown): unknown {
   if (!isObject(earlier) || !isObject(later)) return later;
   return {
     ...earlier,
-    ...Object.fromEntries(Object.entries(later).map(([key, value]) => [key, merge(earlier[key], value)])),
+    ...Object.fromEntries(Object.entries(later).map(([key, value]) => [key, merge(dig(earlier, key), value)])),
   };
 }
 
-function expand(value: unknown, trail: readonly string[], env: NodeJS.ProcessEnv): unknown {
-  if (typeof value === "string") {
-    return value.replace(/\$(\$?)\{([A-Z_][A-Z0-9_]*)\}/g, (whole, escaped, name) =>
-      escaped ? whole.slice(1) : env[name] || whole,
-    );
-  }
-  if (Array.isArray(value)) return value.map((item) => expand(item, trail, env));
-  if (!isObject(value)) return value;
-  const { $include, ...rest } = value;
-  const own = Object.fromEntries(Object.entries(rest).map(([key, item]) => [key, expand(item, trail, env)]));
-  if ($include === undefined) return own;
-  const included = [$include]
-    .flat()
-    .map((path) => load(resolve(dirname(trail.at(-1) ?? "."), String(path)), trail, env));
-  return (Object.keys(own).length > 0 ? [...included, own] : included).reduce(merge, {});
+/** The files that an `$include` value in `file` names. */
+export function includedFiles(file: string, include: unknown): string[] {
+  return [include].flat().map((path) => {
+    if (typeof path !== "string") throw broken(file, "$include must be a path or a list of paths");
+    return resolve(dirname(file), path);
+  });
 }
 
-function load(file: string, trail: readonly string[], env: NodeJS.ProcessEnv): unknown {
+function load(file: string, read: ReadSource, trail: readonly string[]): unknown {
   if (trail.includes(file) || trail.length > MAX_INCLUDE_DEPTH) {
-    throw new Fault(`$include goes in a circle or over ${MAX_INCLUDE_DEPTH} deep: ${[...trail, file].join(" → ")}`);
+    throw broken(file, `$include goes in a circle or over ${MAX_INCLUDE_DEPTH} deep: ${[...trail, file].join(" → ")}`);
   }
-  return expand(parseFile(file), [...trail, file], env);
+  const expand = (value: unknown, depth: number): unknown => {
+    if (depth > MAX_NESTING) throw broken(file, `it is nested over ${MAX_NESTING} deep`);
+    if (Array.isArray(value)) return value.map((item) => expand(item, depth + 1));
+    if (!isObject(value)) return value;
+    const { $include, ...rest } = value;
+    const own = Object.fromEntries(Object.entries(rest).map(([key, item]) => [key, expand(item, depth + 1)]));
+    if ($include === undefined) return own;
+    const included = includedFiles(file, $include).map((path) => load(path, read, [...trail, file]));
+    return (Object.keys(own).length > 0 ? [...included, own] : included).reduce(merge, {});
+  };
+  return expand(parse(file, read(file)), 0);
+}
+
+/** openclaw.json with its includes merged in, and `${VAR}` as written. */
+export function readAuthored(file: string, read: ReadSource = readSource): JsonObject {
+  const config = load(file, read, []);
+  if (!isObject(config)) throw broken(file, "it must hold one object, in { }");
+  return config;
 }
 
 /** openclaw.json as the host sees it, with includes and `${VAR}` resolved. A missing file is an empty config. */
-export function readHostConfig(file: string, env: NodeJS.ProcessEnv): JsonObject {
-  const config = existsSync(file) ? load(file, [], env) : {};
-  if (!isObject(config)) throw new Fault(`${file} must hold one object, in { }`);
-  return config;
-}
+export const readHostConfig = (file: string, env: NodeJS.ProcessEnv): JsonObject =>
+  existsSync(file) ? substitute(readAuthored(file), env) : {};
 
 export const blockOf = (hostConfig: unknown) => dig(hostConfig, ...BLOCK_PATH);

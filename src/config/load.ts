@@ -1,0 +1,18 @@
+import type { Config } from "../../schemas/config/checked.ts";
+import type { JsonObject } from "../../schemas/json.ts";
+import { checkConfig } from "./check.ts";
+import type { Paths } from "./paths.ts";
+import type { Problem } from "./prune.ts";
+import { blockOf } from "./read.ts";
+
+export interface Loaded {
+  /** The whole of openclaw.json. */
+  hostConfig: JsonObject;
+  config: Config;
+  problems: Problem[];
+}
+
+export const loadedFrom = (hostConfig: JsonObject, paths: Paths): Loaded => ({
+  hostConfig,
+  ...checkConfig(blockOf(hostConfig), paths),
+});
