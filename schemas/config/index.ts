@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { AccountConfig, Text } from "./account.ts";
+import { MonitorConfig } from "./monitor.ts";
 import { PoolConfig } from "./pool.ts";
 import { ProjectConfig } from "./project.ts";
 
@@ -10,6 +11,8 @@ export const ConfigBlock = Type.Object({
   accounts: Type.Optional(Type.Array(AccountConfig, { description: "Your Claude Code logins." })),
 
   pool: Type.Optional(PoolConfig),
+
+  monitor: Type.Optional(MonitorConfig),
 
   projects: Type.Optional(Type.Array(ProjectConfig, { description: "Directories bound to a subset of accounts." })),
 

@@ -14,7 +14,7 @@ export const movesOn = (failure: Failure) => failure.kind === "limit" || failure
 const MAX_RESET_MS = 400 * 86_400_000;
 
 /** Epoch seconds to milliseconds. A reset that is absurdly far off is no reset. */
-function resetOf(seconds: unknown, at: number): number | undefined {
+export function resetOf(seconds: unknown, at: number): number | undefined {
   const time = (asNumber(seconds) ?? 0) * 1000;
   return time > 0 && time < at + MAX_RESET_MS ? time : undefined;
 }

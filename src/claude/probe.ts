@@ -10,7 +10,8 @@ export const CHEAPEST_MODEL = "haiku";
 /** The settings that a probe loads, for `prepareLaunch`. */
 export const PROBE_SETTINGS = { user: true };
 
-const ARGS = [
+/** A run with no tools, hooks or transcript. */
+export const BARE_ARGS = [
   ...["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence", "--max-turns", "1"],
   ...["--safe-mode", "--setting-sources", "user", "--strict-mcp-config", "--tools", "", "--system-prompt", "Be brief."],
 ];
@@ -30,7 +31,7 @@ export async function probe(
   { run, claude, env, store, now }: Prober,
 ): Promise<Failure | undefined> {
   const observer = new Observer(model, now());
-  const { code, stdout } = await run([claude, ...ARGS, `--model=${model}`], {
+  const { code, stdout } = await run([claude, ...BARE_ARGS, `--model=${model}`], {
     env: { ...launchEnv(env, launch), CLAUDE_CODE_MAX_RETRIES: "1", MAX_THINKING_TOKENS: "0" },
     cwd: launch.account.folder,
     input: "Reply with: ok",

@@ -58,6 +58,13 @@ export interface SignIn {
   at: number;
 }
 
+/** When a stored login lapses, if it says. */
+export interface LoginExpiry {
+  kind: "login-expiry";
+  at: number;
+  expiresAt?: number;
+}
+
 /** Who is signed in (`identity`), and who should be (`pin`). `seat` is the account and organisation ids together. */
 export interface Identity {
   kind: "identity" | "pin";
@@ -70,7 +77,7 @@ export interface Identity {
   tier?: string;
 }
 
-export type Fact = Reading | Refusal | Success | Overage | LoginFailure | SignIn | Identity;
+export type Fact = Reading | Refusal | Success | Overage | LoginFailure | SignIn | LoginExpiry | Identity;
 
 export interface Evidence {
   readings: Reading[];
@@ -81,6 +88,7 @@ export interface Evidence {
   overage?: Overage;
   loginFailure?: LoginFailure;
   signIn?: SignIn;
+  loginExpiry?: LoginExpiry;
   identity?: Identity;
   pin?: Identity;
 }
@@ -108,6 +116,7 @@ export function gather(facts: Iterable<Fact>): Evidence {
     else if (fact.kind === "overage") evidence.overage = fact;
     else if (fact.kind === "login-failure") evidence.loginFailure = fact;
     else if (fact.kind === "sign-in") evidence.signIn = fact;
+    else if (fact.kind === "login-expiry") evidence.loginExpiry = fact;
     else evidence[fact.kind] = fact;
   }
   return evidence;
@@ -139,4 +148,18 @@ export const hasDrifted = ({ identity, pin }: Evidence) => Boolean(identity && p
 /** The last login failure, unless a turn has succeeded since. */
 export function standingLoginFailure({ loginFailure, successes }: Evidence): LoginFailure | undefined {
   return loginFailure && !successes.some((success) => success.at > loginFailure.at) ? loginFailure : undefined;
+}
+
+/** The same, unless the user has signed in since. */
+export function deadLogin(evidence: Evidence): LoginFailure | undefined {
+  const failure = standingLoginFailure(evidence);
+  return failure && (evidence.signIn?.at ?? 0) <= failure.at ? failure : undefined;
+}
+
+/** The account, then the others that hold the same seat. */
+export function twinsOf(all: ReadonlyMap<string, Evidence>, account: string): string[] {
+  const seatOf = (evidence = NO_EVIDENCE) => (hasDrifted(evidence) ? undefined : evidence.identity?.seat);
+  const seat = seatOf(all.get(account));
+  const twins = seat ? [...all.keys()].filter((id) => id !== account && seatOf(all.get(id)) === seat) : [];
+  return [account, ...twins];
 }

@@ -1,5 +1,6 @@
 import { type Evidence, type Fact, gatherAll, slotOf, supersedes } from "../evidence.ts";
 import type { Database } from "./database.ts";
+import { addSample } from "./samples.ts";
 
 const UPSERT = `INSERT INTO facts (account, slot, at, body) VALUES (?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET at = excluded.at, body = excluded.body
@@ -26,7 +27,10 @@ export class Facts {
     }
     this.#cache = undefined;
     this.#database.write((sql) => {
-      for (const fact of facts) sql(UPSERT).run(account, slotOf(fact), fact.at, JSON.stringify(fact));
+      for (const fact of facts) {
+        sql(UPSERT).run(account, slotOf(fact), fact.at, JSON.stringify(fact));
+        addSample(sql, account, fact);
+      }
     });
     if (this.#database.isWritten) this.#unwritten.clear();
   }

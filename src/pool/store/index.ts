@@ -1,6 +1,10 @@
+import { Attempts } from "./attempts.ts";
 import { Database, type StoreOptions } from "./database.ts";
+import { Deliveries } from "./deliveries.ts";
 import { Facts } from "./facts.ts";
+import { Leases } from "./leases.ts";
 import { Moves } from "./moves.ts";
+import { Samples } from "./samples.ts";
 import { Seats } from "./seats.ts";
 import { Sessions } from "./sessions.ts";
 
@@ -10,6 +14,10 @@ export function openStore(file: string, options: StoreOptions) {
   return {
     database,
     facts: new Facts(database),
+    samples: new Samples(database),
+    attempts: new Attempts(database),
+    leases: new Leases(database),
+    deliveries: new Deliveries(database),
     seats: new Seats(database),
     sessions: new Sessions(database),
     moves: new Moves(database),

@@ -6,6 +6,25 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (account, slot)
   ) WITHOUT ROWID;
 
+  CREATE TABLE samples (
+    account TEXT NOT NULL, window TEXT NOT NULL, scope TEXT NOT NULL, bucket INTEGER NOT NULL,
+    at INTEGER NOT NULL, used REAL NOT NULL, resetsAt INTEGER,
+    PRIMARY KEY (account, window, scope, bucket)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE attempts (kind TEXT NOT NULL, account TEXT NOT NULL, at INTEGER NOT NULL, problem TEXT);
+  CREATE INDEX attempts_by_account ON attempts (kind, account, at);
+  CREATE INDEX attempts_by_time ON attempts (at);
+
+  CREATE TABLE leases (
+    name TEXT PRIMARY KEY, holder TEXT NOT NULL, role TEXT NOT NULL, pid INTEGER NOT NULL, renewedAt INTEGER NOT NULL
+  ) WITHOUT ROWID;
+
+  CREATE TABLE deliveries (
+    route TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL,
+    PRIMARY KEY (route, key)
+  ) WITHOUT ROWID;
+
   CREATE TABLE seats (
     conversation TEXT NOT NULL, model TEXT NOT NULL, account TEXT NOT NULL, origin TEXT NOT NULL,
     since INTEGER NOT NULL, lastAt INTEGER NOT NULL,

@@ -1,0 +1,117 @@
+// Where usage is heading if the recent rate holds. Pure.
+import { FIVE_HOUR, type Reading, WEEKLY } from "./evidence.ts";
+import type { Sample } from "./store/samples.ts";
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+
+/** A window's length, the stretch over which its rate is measured, and the least stretch that gives a rate at all. */
+export const SPANS = new Map([
+  [FIVE_HOUR, { length: 5 * HOUR, lookBack: HOUR, least: 10 * MINUTE }],
+  [WEEKLY, { length: 168 * HOUR, lookBack: 24 * HOUR, least: 3 * HOUR }],
+]);
+
+/** Every turn leaves a reading, so once one is this old the account counts as having been idle since. */
+const IDLE_AFTER_MS = 10 * MINUTE;
+
+export interface WindowForecast {
+  window: string;
+  scope?: string;
+  used: number;
+  readAt: number;
+  resetsAt?: number;
+  /** The share of the window used in an hour. Absent until enough of the window has passed. */
+  perHour?: number;
+  /** Absent when the window lasts until its reset. */
+  runsOutAt?: number;
+  /** The share that is on course to expire unused. */
+  unused?: number;
+}
+
+type Point = Pick<Sample, "at" | "used">;
+
+function usedAt(points: readonly Point[], time: number): number {
+  const before = points.findLast(({ at }) => at <= time);
+  const after = points.find(({ at }) => at > time);
+  if (!before || !after) return before?.used ?? 0;
+  return before.used + ((after.used - before.used) * (time - before.at)) / (after.at - before.at);
+}
+
+/**
+ * `samplesAround` gives the samples on either side of a time, the oldest first. With none, the rate is the mean since the
+ * window opened, when nothing was used.
+ */
+export function forecastWindow(
+  reading: Reading & { used: number },
+  samplesAround: (time: number) => readonly Sample[],
+  now: number,
+): WindowForecast {
+  const { window, scope, used, at: readAt, resetsAt } = reading;
+  const known = { window, scope, used, readAt, resetsAt, runsOutAt: used >= 1 ? now : undefined };
+  const span = SPANS.get(window);
+  if (!span || resetsAt === undefined) return known;
+  const openedAt = resetsAt - span.length;
+  const end = Math.max(readAt, now - IDLE_AFTER_MS);
+  const start = Math.max(openedAt, end - span.lookBack);
+  if (end - start < span.least) return known;
+
+  const own = samplesAround(start).filter(({ at }) => at > openedAt && at < readAt);
+  const points = [{ at: openedAt, used: 0 }, ...own, { at: readAt, used }];
+  const rate = Math.max(0, used - usedAt(points, start)) / (end - start);
+  const fullAt = used >= 1 ? now : Math.max(now, Math.round(end + (1 - used) / rate));
+  return {
+    ...known,
+    perHour: rate * HOUR,
+    runsOutAt: fullAt < resetsAt ? fullAt : undefined,
+    unused: Math.max(0, 1 - used - rate * (resetsAt - end)),
+  };
+}
+
+/** One account's part in the pool: its relative plan size and its current windows. */
+export interface Share {
+  size: number;
+  /** Whether it can serve now. One that cannot still adds its demand, and its quota after `backAt`. */
+  backAt: number | undefined;
+  windows: readonly WindowForecast[];
+}
+
+/**
+ * The accounts as one tank for one window, since demand moves to a sibling when an account is full. It drains at the sum
+ * of their rates, quota that expires first going first, and each reset refills its part. Looks as far as the last reset.
+ */
+export function forecastPool(shares: readonly Share[], window: string, now: number) {
+  const length = SPANS.get(window)?.length ?? 0;
+  const parts = shares
+    .map(({ size, backAt, windows }) => {
+      const own = windows.find((forecast) => forecast.window === window && !forecast.scope);
+      const resetsAt = own?.resetsAt ?? now + length;
+      // A short window is no use while a longer one holds the account back, but weekly quota waits for it.
+      const isHeld = backAt !== undefined && (window === FIVE_HOUR || backAt >= resetsAt);
+      const left = isHeld ? 0 : size * Math.max(0, 1 - (own?.used ?? 0));
+      return { size, left, rate: (size * (own?.perHour ?? 0)) / HOUR, resetsAt: isHeld ? backAt : resetsAt };
+    })
+    .sort((a, b) => a.resetsAt - b.resetsAt);
+  const sum = (key: "size" | "left" | "rate") => parts.reduce((total, part) => total + part[key], 0);
+  const [size, left, rate] = [sum("size"), sum("left"), sum("rate")];
+
+  let runsOutAt = size > 0 && left === 0 ? now : undefined;
+  let expired = 0;
+  let time = now;
+  for (const [index, part] of parts.entries()) {
+    if (part.resetsAt <= now + length) {
+      let need = rate * (part.resetsAt - time);
+      if (need > sum("left")) runsOutAt ??= Math.round(time + sum("left") / rate);
+      for (const source of [...parts.slice(index), ...parts.slice(0, index)]) {
+        const taken = Math.min(need, source.left);
+        source.left -= taken;
+        need -= taken;
+      }
+      expired += part.left;
+      [part.left, time] = [part.size, part.resetsAt];
+    }
+  }
+  const share = (amount: number) => (size > 0 ? amount / size : 0);
+  return { window, left: share(left), perHour: share(rate) * HOUR, runsOutAt, unused: share(expired) };
+}
+
+export type PoolForecast = ReturnType<typeof forecastPool>;
