@@ -1,13 +1,13 @@
 import type { Account, Config } from "../../schemas/config/checked.ts";
 import { monitorSettings } from "../../schemas/config/monitor.ts";
+import type { Alert } from "../../schemas/output/usage.ts";
+import { ANY_MODEL } from "../claude/overview.ts";
 import { describeStanding, percent, when, windowName } from "../pool/describe.ts";
-import { deadLogin, type Evidence, hasDrifted, NO_EVIDENCE, OVERAGE, twinsOf } from "../pool/evidence.ts";
+import { deadLogin, type Evidence, hasDrifted, NO_EVIDENCE, OVERAGE, oneOfEachSeat } from "../pool/evidence.ts";
 import { modelOf } from "../pool/model.ts";
 import { type Policy, policyOf } from "../pool/policy.ts";
 import { isCurrent, type Status, standingOf } from "../pool/standing.ts";
-import { type Alert, poolAlerts, scopesOf } from "./pool-alerts.ts";
-
-export type { Alert };
+import { poolAlerts, scopesOf } from "./pool-alerts.ts";
 
 const LAPSE_WARNING_MS = 3 * 86_400_000;
 
@@ -48,7 +48,7 @@ function quotaAlerts(view: View, threshold: number): Alert[] {
     alerts.push(alertOf(view, "usage", `has used ${percent(used)} of its ${name} window${reset}`, name));
   }
   const quotaOnly = { ...evidence, loginFailure: undefined };
-  for (const scope of ["", ...scopesOf(evidence)]) {
+  for (const scope of [ANY_MODEL, ...scopesOf(evidence)]) {
     const { status } = standingOf(account, quotaOnly, modelOf(scope), policy, now);
     if (status.kind === "limited") alerts.push(alertOf(view, "usage", status, windowName(status.by)));
     if (status.kind === "paid" && evidence.overage?.inUse) alerts.push(alertOf(view, "paid-overage", status));
@@ -59,17 +59,13 @@ function quotaAlerts(view: View, threshold: number): Alert[] {
 /** The alerts that are true now, the gravest first. Pure. An alert keeps its key for as long as it stays true. */
 export function currentAlerts(config: Config, evidence: ReadonlyMap<string, Evidence>, now: number): Alert[] {
   const policy = policyOf(config.pool);
-  const views = config.accounts
-    .filter(({ enabled }) => enabled)
-    .map((account) => ({ account, evidence: evidence.get(account.id) ?? NO_EVIDENCE, policy, now }));
-  const seats = views.filter(({ account }, index) => {
-    const twins = twinsOf(evidence, account.id);
-    return views.findIndex((view) => twins.includes(view.account.id)) === index;
-  });
+  const accounts = config.accounts.filter(({ enabled }) => enabled);
+  const viewOf = (account: Account) => ({ account, evidence: evidence.get(account.id) ?? NO_EVIDENCE, policy, now });
+  const { alertThreshold } = monitorSettings(config);
   const alerts = [
     ...poolAlerts(config, evidence, now),
-    ...views.flatMap(loginAlerts),
-    ...seats.flatMap((view) => quotaAlerts(view, monitorSettings(config).alertThreshold)),
+    ...accounts.flatMap((account) => loginAlerts(viewOf(account))),
+    ...oneOfEachSeat(evidence, accounts).flatMap((account) => quotaAlerts(viewOf(account), alertThreshold)),
   ];
   return [...new Map(alerts.map((alert) => [alert.key, alert])).values()];
 }

@@ -1,16 +1,14 @@
 import type { Account } from "../../schemas/config/checked.ts";
-import { asNumber, asText, dig, parseObject } from "../../schemas/json.ts";
+import { asText, parseObject } from "../../schemas/json.ts";
 import { recheckLogin } from "../claude/admit.ts";
 import { findClaude } from "../claude/executable.ts";
-import { credentialsFile, readJson, usesToken } from "../claude/files.ts";
+import { usesToken } from "../claude/files.ts";
 import { noteIdentity } from "../claude/identity.ts";
 import { type Launch, launchEnv, type Obstacle, prepareLaunch } from "../claude/launch.ts";
+import { readStoredLogin } from "../claude/login-state.ts";
 import { PROBE_SETTINGS } from "../claude/probe.ts";
 import { deadLogin, hasDrifted, NO_EVIDENCE } from "../pool/evidence.ts";
 import type { Monitor } from "./monitor.ts";
-
-const storedLogin = async (account: Account) =>
-  usesToken(account) ? undefined : dig(await readJson(credentialsFile(account)), "claudeAiOauth");
 
 /**
  * Clears an account for a background request, and benches it if its login is gone. One that is out for its login is not
@@ -24,9 +22,8 @@ export async function clearLogin({ store, resolveRef, now }: Monitor, account: A
   const failure = deadLogin(evidence);
   if (failure) return { kind: "blocked", detail: `it has no working login (${failure.detail})` };
 
-  const isBlank = dig(await storedLogin(account), "accessToken") === "";
-  const launch: Launch | Obstacle = isBlank
-    ? { kind: "missing", detail: "signed out by the provider" }
+  const launch: Launch | Obstacle = (await readStoredLogin(account))?.isBlank
+    ? { kind: "missing", detail: "not signed in" }
     : await prepareLaunch(account, { settings: PROBE_SETTINGS, resolveRef });
   if (launch.kind === "missing") {
     store.facts.record(account.id, [{ kind: "login-failure", at: now(), cause: "missing", detail: launch.detail }]);
@@ -49,9 +46,9 @@ export async function noteExpiry(monitor: Monitor, launch: Launch): Promise<void
   if (usesToken(account)) return;
   const { loginExpiry: known, signIn } = store.facts.evidence().get(account.id) ?? NO_EVIDENCE;
   const isOfThisLogin = known !== undefined && known.at > (signIn?.at ?? 0);
-  const login = await storedLogin(account);
+  const login = await readStoredLogin(account);
   if (!login && isOfThisLogin && now() - known.at < KEYCHAIN_RECHECK_MS) return;
-  const expiresAt = login ? asNumber(dig(login, "refreshTokenExpiresAt")) : await askExpiry(monitor, launch);
+  const expiresAt = login ? login.lapsesAt : await askExpiry(monitor, launch);
   if (login && isOfThisLogin && known.expiresAt === expiresAt) return;
   store.facts.record(account.id, [{ kind: "login-expiry", at: now(), expiresAt }]);
 }

@@ -1,17 +1,12 @@
 import type { Account, Config } from "../../schemas/config/checked.ts";
+import type { Alert } from "../../schemas/output/usage.ts";
+import { ANY_MODEL } from "../claude/overview.ts";
 import { type Choice, choose, type Request } from "../pool/choose.ts";
 import { when } from "../pool/describe.ts";
 import { deadLogin, type Evidence, NO_EVIDENCE } from "../pool/evidence.ts";
 import { membersOf } from "../pool/members.ts";
 import { binds, modelOf } from "../pool/model.ts";
 import { policyOf } from "../pool/policy.ts";
-
-export interface Alert {
-  key: string;
-  kind: "exhausted" | "degraded" | "dead-login" | "login-lapsing" | "paid-overage" | "usage";
-  account?: string;
-  text: string;
-}
 
 /** The models and families that have a limit of their own. */
 export const scopesOf = ({ readings, refusals, overage }: Evidence) =>
@@ -25,7 +20,8 @@ function alertsFor(
   now: number,
 ): Alert[] {
   if (!members.some(({ enabled }) => enabled)) return [];
-  const policy = policyOf(config.pool);
+  // What matters is whether any member has quota, even under a strategy that would not move to it.
+  const policy = policyOf({ ...config.pool, strategy: "ordered" });
   const of = (id: string) => evidence.get(id) ?? NO_EVIDENCE;
   const ask = (request: Omit<Request, "origin">) =>
     choose({ members, evidence, policy, request: { ...request, origin: "terminal" }, seatFor: () => undefined, now });
@@ -35,7 +31,7 @@ function alertsFor(
       if (deadLogin(of(id))) return [{ account: id, detail: "" }];
       return status.kind === "limited" ? [{ account: id, model, detail: "" }] : [];
     });
-    return ask({ model, skip, mayDegrade: model !== "" });
+    return ask({ model, skip, mayDegrade: model !== ANY_MODEL });
   };
   const alertOf = (choice: Choice, scope: string, model: string): Alert[] => {
     const lack = `No account of ${name} can serve${scope && ` ${model}`}`;
@@ -48,7 +44,7 @@ function alertsFor(
     return [{ key: `exhausted:${name}:${scope}`, kind: "exhausted", text: `${lack}${back}.` }];
   };
 
-  const whole = alertOf(settled(""), "", "");
+  const whole = alertOf(settled(ANY_MODEL), "", ANY_MODEL);
   if (whole.length > 0) return whole;
   return [...new Set(members.flatMap(({ id }) => [...scopesOf(of(id))]))].flatMap((scope) => {
     const model = policy.ladder.find((rung) => binds(scope, modelOf(rung))) ?? scope;

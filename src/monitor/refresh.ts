@@ -1,5 +1,6 @@
 import type { Account } from "../../schemas/config/checked.ts";
 import { messageOf } from "../../schemas/fault.ts";
+import type { Refresh } from "../../schemas/output/usage.ts";
 import { findClaude } from "../claude/executable.ts";
 import { usesToken } from "../claude/files.ts";
 import { askUsage } from "../claude/usage.ts";
@@ -8,13 +9,6 @@ import { type Evidence, type Fact, FIVE_HOUR, NO_EVIDENCE, twinsOf } from "../po
 import { nextPollAt } from "./budget.ts";
 import { clearLogin } from "./logins.ts";
 import type { Monitor } from "./monitor.ts";
-
-export interface Refresh {
-  account: string;
-  /** `skipped`: no request was made. `failed`: one was, and it brought no current figures. */
-  outcome: "read" | "skipped" | "failed";
-  detail?: string;
-}
 
 /** Usage does not say whether paid overage is in use, so it must not deny what a turn has shown. */
 const deniesPaying = (fact: Fact, { overage }: Evidence) => fact.kind === "overage" && fact.available && overage?.inUse;

@@ -156,10 +156,17 @@ export function deadLogin(evidence: Evidence): LoginFailure | undefined {
   return failure && (evidence.signIn?.at ?? 0) <= failure.at ? failure : undefined;
 }
 
+const seatOf = (evidence = NO_EVIDENCE) => (hasDrifted(evidence) ? undefined : evidence.identity?.seat);
+
 /** The account, then the others that hold the same seat. */
 export function twinsOf(all: ReadonlyMap<string, Evidence>, account: string): string[] {
-  const seatOf = (evidence = NO_EVIDENCE) => (hasDrifted(evidence) ? undefined : evidence.identity?.seat);
   const seat = seatOf(all.get(account));
   const twins = seat ? [...all.keys()].filter((id) => id !== account && seatOf(all.get(id)) === seat) : [];
   return [account, ...twins];
+}
+
+/** The first of these accounts for each seat. */
+export function oneOfEachSeat<T extends { id: string }>(all: ReadonlyMap<string, Evidence>, accounts: readonly T[]) {
+  const bySeat = Map.groupBy(accounts, ({ id }) => seatOf(all.get(id)) ?? id);
+  return [...bySeat.values()].flatMap((twins) => twins.slice(0, 1));
 }

@@ -1,5 +1,7 @@
 // Where usage is heading if the recent rate holds. Pure.
-import { FIVE_HOUR, type Reading, WEEKLY } from "./evidence.ts";
+import type { WindowReport } from "../../schemas/output/overview.ts";
+import type { PoolUsage, Trend, WindowUsage } from "../../schemas/output/usage.ts";
+import { FIVE_HOUR, WEEKLY } from "./evidence.ts";
 import type { Sample } from "./store/samples.ts";
 
 const MINUTE = 60_000;
@@ -13,20 +15,6 @@ export const SPANS = new Map([
 
 /** Every turn leaves a reading, so once one is this old the account counts as having been idle since. */
 const IDLE_AFTER_MS = 10 * MINUTE;
-
-export interface WindowForecast {
-  window: string;
-  scope?: string;
-  used: number;
-  readAt: number;
-  resetsAt?: number;
-  /** The share of the window used in an hour. Absent until enough of the window has passed. */
-  perHour?: number;
-  /** Absent when the window lasts until its reset. */
-  runsOutAt?: number;
-  /** The share that is on course to expire unused. */
-  unused?: number;
-}
 
 type Point = Pick<Sample, "at" | "used">;
 
@@ -42,12 +30,12 @@ function usedAt(points: readonly Point[], time: number): number {
  * window opened, when nothing was used.
  */
 export function forecastWindow(
-  reading: Reading & { used: number },
+  { window, used, readAt, resetsAt }: Pick<WindowReport, "window" | "used" | "readAt" | "resetsAt">,
   samplesAround: (time: number) => readonly Sample[],
   now: number,
-): WindowForecast {
-  const { window, scope, used, at: readAt, resetsAt } = reading;
-  const known = { window, scope, used, readAt, resetsAt, runsOutAt: used >= 1 ? now : undefined };
+): Trend {
+  if (used === undefined) return {};
+  const known = used >= 1 ? { runsOutAt: now } : {};
   const span = SPANS.get(window);
   if (!span || resetsAt === undefined) return known;
   const openedAt = resetsAt - span.length;
@@ -60,7 +48,6 @@ export function forecastWindow(
   const rate = Math.max(0, used - usedAt(points, start)) / (end - start);
   const fullAt = used >= 1 ? now : Math.max(now, Math.round(end + (1 - used) / rate));
   return {
-    ...known,
     perHour: rate * HOUR,
     runsOutAt: fullAt < resetsAt ? fullAt : undefined,
     unused: Math.max(0, 1 - used - rate * (resetsAt - end)),
@@ -70,16 +57,16 @@ export function forecastWindow(
 /** One account's part in the pool: its relative plan size and its current windows. */
 export interface Share {
   size: number;
-  /** Whether it can serve now. One that cannot still adds its demand, and its quota after `backAt`. */
+  /** When an account that is out returns. Until then it still adds its demand. */
   backAt: number | undefined;
-  windows: readonly WindowForecast[];
+  windows: readonly WindowUsage[];
 }
 
 /**
  * The accounts as one tank for one window, since demand moves to a sibling when an account is full. It drains at the sum
  * of their rates, quota that expires first going first, and each reset refills its part. Looks as far as the last reset.
  */
-export function forecastPool(shares: readonly Share[], window: string, now: number) {
+export function forecastPool(shares: readonly Share[], window: string, now: number): PoolUsage {
   const length = SPANS.get(window)?.length ?? 0;
   const parts = shares
     .map(({ size, backAt, windows }) => {
@@ -113,5 +100,3 @@ export function forecastPool(shares: readonly Share[], window: string, now: numb
   const share = (amount: number) => (size > 0 ? amount / size : 0);
   return { window, left: share(left), perHour: share(rate) * HOUR, runsOutAt, unused: share(expired) };
 }
-
-export type PoolForecast = ReturnType<typeof forecastPool>;
