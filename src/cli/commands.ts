@@ -2,7 +2,10 @@ import type { Command } from "@commander-js/extra-typings";
 import type { Context } from "./context.ts";
 
 /** A command's file adds its arguments, options, examples and action to the command that it is given. */
-export type Define = (command: Command, context: Context) => void;
+export type Define = (command: Command, context: Context, tree: Tree) => void;
+
+/** The whole command tree, with one command loaded in full. */
+export type Tree = (loaded: string | undefined) => Promise<Command>;
 
 export interface Entry {
   summary: string;
@@ -20,7 +23,17 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   See: {
-    // see
+    list: {
+      summary: "show every account, its quota left and the pool's capacity",
+      load: () => import("./commands/list.ts"),
+    },
+    status: { summary: "show one account in detail", load: () => import("./commands/status.ts") },
+    explain: { summary: "say which account the next turn gets, and why", load: () => import("./commands/explain.ts") },
+    history: { summary: "show when and why conversations moved", load: () => import("./commands/history.ts") },
+    completion: {
+      summary: "print the script that completes commands and accounts in a shell",
+      load: () => import("./commands/completion.ts"),
+    },
   },
 
   Check: {

@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import about from "../../package.json" with { type: "json" };
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS, type Tree } from "./commands.ts";
 import type { Context } from "./context.ts";
 import { examples } from "./print.ts";
 
@@ -13,10 +13,11 @@ export async function buildProgram(context: Context, wanted: (name: string) => b
     .exitOverride()
     .showHelpAfterError("next: add --help to see the usage")
     .addHelpText("after", examples("setup", "list", "run", "doctor --probe"));
+  const tree: Tree = (loaded) => buildProgram(context, (name) => name === loaded);
   for (const [heading, entries] of Object.entries(COMMANDS)) {
     for (const [name, { summary, load }] of Object.entries(entries)) {
       const command = program.command(name).description(summary).helpGroup(`${heading}:`);
-      if (wanted(name)) (await load()).define(command, context);
+      if (wanted(name)) (await load()).define(command, context, tree);
     }
   }
   return program;

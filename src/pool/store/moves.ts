@@ -46,6 +46,10 @@ export class Moves {
     );
   }
 
+  count(): number {
+    return this.#database.read((sql) => sql<number>("SELECT count(*) FROM moves").pluck().get() ?? 0, 0);
+  }
+
   /** Returns how many there were. */
   clear(): number {
     return this.#database.transact((sql) => sql("DELETE FROM moves").run().changes);
