@@ -71,6 +71,7 @@ export const Overview = Type.Object({
       id: Type.String({ description: "The pool's id, or the name of the project asked about." }),
       strategy: Type.String(),
       next: Type.Optional(Type.String({ description: "The account that a new conversation gets." })),
+      nextModel: Type.Optional(Type.String({ description: "The model for which `next` was chosen." })),
       capacity: CapacityReport,
     }),
   ),

@@ -1,13 +1,12 @@
 import type { AccountReport, CapacityReport } from "../../schemas/output/overview.ts";
 import { FIVE_HOUR, OVERAGE, WEEKLY } from "../pool/evidence.ts";
+import { binds, type Model } from "../pool/model.ts";
 
 const serves = ({ status }: AccountReport) => status.kind === "ready" || status.kind === "near";
 
-const planWindows = ({ windows }: AccountReport) => windows.filter(({ scope, window }) => !scope && window !== OVERAGE);
-
 /** What is left of the fullest window, or of the one named. Undefined when no reading says. */
 function leftOf(account: AccountReport, only?: string): number | undefined {
-  const used = planWindows(account).flatMap(({ window, used }) => ((only ?? window) === window ? (used ?? []) : []));
+  const used = account.windows.flatMap(({ window, used }) => ((only ?? window) === window ? (used ?? []) : []));
   return used.length > 0 ? Math.max(0, 1 - Math.max(...used)) : undefined;
 }
 
@@ -15,7 +14,7 @@ function leftOf(account: AccountReport, only?: string): number | undefined {
 function resetsOf(account: AccountReport) {
   const { until } = account.status;
   if (!serves(account) && until === undefined) return [];
-  return planWindows(account).flatMap(({ name, resetsAt, used }) =>
+  return account.windows.flatMap(({ name, resetsAt, used }) =>
     resetsAt !== undefined && resetsAt >= (until ?? 0) && used !== 0
       ? [{ account: account.id, window: name, at: resetsAt }]
       : [],
@@ -23,11 +22,12 @@ function resetsOf(account: AccountReport) {
 }
 
 /** The same seat in two folders is one quota, so it counts once, by the folder that stands best. */
-export function capacityOf(members: readonly AccountReport[]): CapacityReport {
+export function capacityOf(members: readonly AccountReport[], model: Model): CapacityReport {
   const rank = (account: AccountReport) => (serves(account) ? 2 : Number(account.status.until !== undefined));
   const seats: AccountReport[] = [];
   for (const account of members.toSorted((a, b) => rank(b) - rank(a))) {
-    if (!seats.some(({ sameSeatAs }) => sameSeatAs.includes(account.id))) seats.push(account);
+    const windows = account.windows.filter(({ scope, window }) => binds(scope, model) && window !== OVERAGE);
+    if (!seats.some(({ sameSeatAs }) => sameSeatAs.includes(account.id))) seats.push({ ...account, windows });
   }
   const serving = seats.filter(serves);
   const sum = (only?: string) =>

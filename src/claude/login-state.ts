@@ -27,6 +27,10 @@ export async function readStoredLogin(account: Account): Promise<StoredLogin | u
   };
 }
 
+/** When the present login lapses, as Claude Code last said. */
+export const recordedLapse = ({ loginExpiry, signIn }: Evidence) =>
+  loginExpiry && loginExpiry.at > (signIn?.at ?? 0) ? loginExpiry.expiresAt : undefined;
+
 /** A file's presence and a usage poll prove nothing, and a recorded failure stands until a turn succeeds. */
 export function judgeLogin(
   evidence: Evidence,
@@ -45,7 +49,7 @@ export function judgeLogin(
     const since = (evidence.signIn?.at ?? 0) > failure.at ? "; the login has changed since, but served no turn" : "";
     return { state: "failed", detail: `${failure.detail} (${duration(now - failure.at)} ago)${since}` };
   }
-  const { expiresAt = 0, lapsesAt = Number.POSITIVE_INFINITY } = stored ?? {};
+  const { expiresAt = 0, lapsesAt = Number.POSITIVE_INFINITY } = stored ?? { lapsesAt: recordedLapse(evidence) };
   if (expiresAt > now) return { state: "verified", detail: "its access token is unexpired" };
   if (lapsesAt <= now) return { state: "lapsed", detail: `it lapsed ${duration(now - lapsesAt)} ago` };
   const servedAt = Math.max(0, ...(evidence.ownSuccesses ?? evidence.successes).map(({ at }) => at));

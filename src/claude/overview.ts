@@ -13,7 +13,7 @@ import type { Store } from "../pool/store/index.ts";
 import { capacityOf } from "./capacity.ts";
 import { usesToken } from "./files.ts";
 import { inspect, skipsOf } from "./inspect.ts";
-import { judgeLogin } from "./login-state.ts";
+import { judgeLogin, recordedLapse } from "./login-state.ts";
 
 /** No model's own cap binds this, so a status for it is that of the whole account. */
 export const ANY_MODEL = "any model";
@@ -21,6 +21,8 @@ export const ANY_MODEL = "any model";
 export interface Viewpoint {
   /** Statuses are for this model. */
   model?: string;
+  /** The model of the next turn, where `model` is absent. */
+  usualModel?: string;
   /** The pool shown is this project's accounts. */
   project?: ProjectConfig;
 }
@@ -62,11 +64,11 @@ export async function readOverview(
   store: Store,
   config: Config,
   now: number,
-  { model = ANY_MODEL, project }: Viewpoint = {},
+  { model, usualModel, project }: Viewpoint = {},
 ): Promise<Overview> {
   const inspections = await inspect(store, config.accounts, now);
   const policy = policyOf(config.pool);
-  const turn = { model, origin: "gateway" as const, skip: skipsOf(inspections) };
+  const turn = { model: model ?? ANY_MODEL, mayDegrade: true, origin: "gateway" as const, skip: skipsOf(inspections) };
   const members = membersOf(config, project);
   const known = store.facts.evidence();
   // A folder that was signed out, or became a token's, no longer holds the seat on record.
@@ -79,6 +81,7 @@ export async function readOverview(
     const identity = identities[index];
     const missing = obstacle?.kind === "missing" ? obstacle.detail : undefined;
     const twins = config.accounts.filter((_, at) => identity && at !== index && identities[at]?.seat === identity.seat);
+    const lapsesAt = stored ? stored.lapsesAt : recordedLapse(evidence);
     const readTimes = [...evidence.readings, ...evidence.refusals].map(({ at }) => at);
     return {
       id: account.id,
@@ -89,7 +92,7 @@ export async function readOverview(
       plan: planOf(identity),
       pooled: members.includes(account),
       sameSeatAs: twins.map(({ id }) => id),
-      login: { kind: account.login.kind, ...judgeLogin(evidence, stored, missing, now), lapsesAt: stored?.lapsesAt },
+      login: { kind: account.login.kind, ...judgeLogin(evidence, stored, missing, now), lapsesAt },
       status: statusOf(decide(store, [account], policy, turn, now).standings[0] as Standing, now),
       windows: windowsOf(evidence, policy, now),
       readAt: readTimes.length > 0 ? Math.max(...readTimes) : undefined,
@@ -98,8 +101,12 @@ export async function readOverview(
 
   const id = project?.name ?? config.pool?.id;
   if (id === undefined) return { at: now, accounts };
-  const choice = decide(store, members, policy, turn, now);
+  const nextModel = model ?? usualModel;
+  const choice = decide(store, members, policy, { ...turn, model: nextModel ?? ANY_MODEL }, now);
   const next = choice.kind === "serve" ? choice.account : undefined;
-  const capacity = capacityOf(accounts.filter(({ pooled }) => pooled));
-  return { at: now, accounts, pool: { id, strategy: policy.strategy, next, capacity } };
+  const capacity = capacityOf(
+    accounts.filter(({ pooled }) => pooled),
+    modelOf(turn.model),
+  );
+  return { at: now, accounts, pool: { id, strategy: policy.strategy, next, nextModel, capacity } };
 }

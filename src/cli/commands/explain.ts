@@ -1,22 +1,14 @@
 import { realpath } from "node:fs/promises";
 import { Fault, ifMissing } from "../../../schemas/fault.ts";
 import type { Explanation } from "../../../schemas/output/explain.ts";
-import { listSelectors, resolverFor } from "../../config/model-refs.ts";
+import { modelNamed, usualModel } from "../../config/usual-model.ts";
 import { percent } from "../../pool/describe.ts";
 import { projectFor } from "../../pool/members.ts";
 import type { Define } from "../commands.ts";
-import type { Loaded } from "../context.ts";
 import { explain } from "../explanation.ts";
 import { loadAndWarn } from "../load.ts";
 import { examples, paint, plain, print, printJson } from "../print.ts";
 import { fields, screenWidth, wrap } from "../table.ts";
-
-/** The model named, without its backend or alias; otherwise the first that the host's config asks of the pool. */
-function modelFor(named: string | undefined, { hostConfig, config }: Loaded): string | undefined {
-  if (named) return resolverFor(hostConfig)(named).model;
-  const refs = listSelectors(hostConfig).flatMap((selector) => selector.refs);
-  return refs.find(({ backend }) => backend && backend === config.pool?.id)?.model ?? config.pool?.defaultModel;
-}
 
 async function draw(report: Explanation, width: number): Promise<string> {
   const { threshold, weeklyThreshold } = report;
@@ -52,7 +44,12 @@ export const define: Define = (command, context) =>
       if (!real) throw new Fault(`There is no directory ${dir}`, { call: true, next: "multi-clawd explain --help" });
       const project = projectFor(loaded.config, real);
       if (!project && !loaded.config.pool) throw new Fault("There is no pool yet", { next: "multi-clawd setup" });
-      const report = await explain(context, { ...loaded, project, conversation, model: modelFor(model, loaded) });
+      const report = await explain(context, {
+        ...loaded,
+        project,
+        conversation,
+        model: modelNamed(model, loaded) ?? usualModel(loaded),
+      });
       if (json) printJson(report);
       else print(await draw(report, screenWidth(context.env)));
     });

@@ -12,7 +12,7 @@ function standing(account: AccountReport, { pool }: Overview): string {
   const { id, pooled, sameSeatAs } = account;
   return [
     statusText(account),
-    ...(pool?.next === id ? [paint("bold", "next turn")] : []),
+    ...(pool?.next === id ? [paint("bold", pool.nextModel ? `next ${plain(pool.nextModel)} turn` : "next turn")] : []),
     ...(pool && !pooled ? ["not in the pool"] : []),
     ...(sameSeatAs.length > 0 ? [paint("yellow", `same seat as ${sameSeatAs.join(", ")}`)] : []),
   ].join("; ");
