@@ -6,8 +6,14 @@ export const DECLARED_IDS = [POOL_DEFAULTS.id, ...Array.from({ length: 9 }, (_, 
 /** Tells the host that a backend needs no API key. Not a secret. */
 export const AUTH_MARKER = "multi-clawd:claude-code-login";
 
-const SMALL = 200_000;
+export const DEFAULT_CONTEXT_WINDOW = 200_000;
 const LARGE = 1_000_000;
+
+/** The sizes that a user can pick between in the host, by the host's own ids. */
+const CHOICES = [
+  { id: "200k", label: "200K", contextWindow: DEFAULT_CONTEXT_WINDOW },
+  { id: "1m", label: "1M", contextWindow: LARGE },
+];
 
 const KNOWN_MODELS = [
   "claude-fable-5-1",
@@ -26,7 +32,7 @@ const KNOWN_MODELS = [
 /** Through Claude Code, generation 5 and later has a million tokens; so has any id that ends in `[1m]`. */
 export function contextWindowOf(model: string): number {
   const generation = Number(/^claude-[a-z]+-(\d+)/.exec(model)?.[1] ?? (/^(fable|opus|sonnet)$/.test(model) ? 5 : 0));
-  return model.endsWith("[1m]") || (generation >= 5 && !model.includes("haiku")) ? LARGE : SMALL;
+  return model.endsWith("[1m]") || (generation >= 5 && !model.includes("haiku")) ? LARGE : DEFAULT_CONTEXT_WINDOW;
 }
 
 export function catalogRow(id: string) {
@@ -37,6 +43,7 @@ export function catalogRow(id: string) {
     reasoning: true,
     input: ["text", "image"],
     contextWindow,
+    ...(contextWindow === LARGE && { contextWindows: CHOICES, contextWindowDefault: "1m" }),
     maxTokens: id.includes("haiku") ? 64_000 : 128_000,
   };
 }

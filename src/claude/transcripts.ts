@@ -1,4 +1,5 @@
 import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { ifMissing } from "../../schemas/fault.ts";
 
@@ -44,4 +45,17 @@ export function findTranscript(folders: readonly string[], sessionId: string, cw
     );
   // Transcripts only grow, so of two copies the longer is the later, whatever the clock did.
   return (likely.length > 0 ? likely : anywhere()).sort((a, b) => b.stats.size - a.stats.size)[0];
+}
+
+/** The transcripts of one working directory in one folder that were written since a time, the latest first. */
+export async function recentTranscripts(folder: string, cwd: string, since: number): Promise<Transcript[]> {
+  const slug = slugOf(cwd).slice(0, 255);
+  const dir = join(folder, "projects", slug);
+  const found: Transcript[] = [];
+  for (const name of await readdir(dir).catch(ifMissing([]))) {
+    const file = join(dir, name);
+    const stats = name.endsWith(".jsonl") && (await stat(file).catch(ifMissing(undefined)));
+    if (stats && stats.mtimeMs >= since) found.push({ sessionId: basename(name, ".jsonl"), folder, slug, file, stats });
+  }
+  return found.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
 }

@@ -1,1 +1,24 @@
-export default { id: "multi-clawd", register() {} };
+import { PLUGIN_ID } from "../../schemas/config/index.ts";
+import { loadHostBackend } from "../config/host-backend.ts";
+import { describeProblem } from "../config/prune.ts";
+import type { PluginApi } from "./api.ts";
+import { backendFor } from "./backend.ts";
+import { createContext } from "./context.ts";
+import { providerFor } from "./provider.ts";
+import { routesOf } from "./routes.ts";
+import { createShared } from "./shared.ts";
+
+export default {
+  id: PLUGIN_ID,
+  register(api: PluginApi): void {
+    const plugin = createContext(api, process.env);
+    for (const problem of plugin.problems) plugin.log.warn(describeProblem(problem));
+
+    const host = loadHostBackend(import.meta.resolve("openclaw/plugin-sdk/core"));
+    const shared = createShared(plugin, host);
+    for (const route of routesOf(plugin.config, plugin.problems)) {
+      api.registerCliBackend(backendFor(shared, route));
+      api.registerProvider(providerFor(route, host.thinkingProfile));
+    }
+  },
+};

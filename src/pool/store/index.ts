@@ -2,6 +2,7 @@ import { Attempts } from "./attempts.ts";
 import { Database, type StoreOptions } from "./database.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Facts } from "./facts.ts";
+import { Folders } from "./folders.ts";
 import { Leases } from "./leases.ts";
 import { Moves } from "./moves.ts";
 import { Samples } from "./samples.ts";
@@ -18,6 +19,7 @@ export function openStore(file: string, options: StoreOptions) {
     attempts: new Attempts(database),
     leases: new Leases(database),
     deliveries: new Deliveries(database),
+    folders: new Folders(database),
     seats: new Seats(database),
     sessions: new Sessions(database),
     moves: new Moves(database),

@@ -40,6 +40,8 @@ export const MIGRATIONS: readonly string[] = [
   ) WITHOUT ROWID;
   CREATE INDEX sessions_by_end ON sessions (endedAt);
 
+  CREATE TABLE folders (folder TEXT PRIMARY KEY) WITHOUT ROWID;
+
   CREATE TABLE moves (
     id INTEGER PRIMARY KEY, at INTEGER NOT NULL, conversation TEXT NOT NULL, origin TEXT NOT NULL, model TEXT NOT NULL,
     fromAccount TEXT NOT NULL, toAccount TEXT NOT NULL, reason TEXT NOT NULL,

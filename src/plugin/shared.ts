@@ -1,0 +1,42 @@
+import type { Backend } from "../../schemas/host-backend.ts";
+import { readFlags } from "../claude/features.ts";
+import type { HostBackend } from "../config/host-backend.ts";
+import { Chains } from "./chains.ts";
+import type { PluginContext } from "./context.ts";
+import type { Live } from "./live.ts";
+
+/** What the backends of one registration have in common. */
+export interface Shared {
+  plugin: PluginContext;
+  /** The host's own Claude backend. */
+  bundled: Backend;
+  chains: Chains;
+  /** Warm handles, by generation. */
+  lives: Map<string, Live>;
+  /** The session of a turn that one backend left for the next in its chain, by conversation. */
+  unfinished: Map<string, string>;
+  /** The flags that `claude` has. */
+  flags: () => Promise<ReadonlySet<string>>;
+}
+
+export function createShared(plugin: PluginContext, host: HostBackend): Shared {
+  let known: ReadonlySet<string> | undefined;
+  let asking: Promise<void> | undefined;
+  const flags = async () => {
+    // Asked once: a change of flags between turns would restart every warm process.
+    asking ??= readFlags(
+      plugin.run,
+      plugin.config.claudePath ?? bundled.config.command,
+      plugin.env as Record<string, string>,
+    ).then((found) => {
+      known = found;
+    });
+    await asking;
+    return known ?? new Set<string>();
+  };
+  const bundled = host.build({
+    ensureDynamicSystemPromptSectionsSupport: async () => void (await flags()),
+    supportsDynamicSystemPromptSections: () => known?.has("--exclude-dynamic-system-prompt-sections") ?? false,
+  });
+  return { plugin, bundled, chains: new Chains(plugin.config), lives: new Map(), unfinished: new Map(), flags };
+}

@@ -1,0 +1,91 @@
+import { messageOf } from "../../schemas/fault.ts";
+import type { JsonObject } from "../../schemas/json.ts";
+import { movesOn } from "../claude/observe.ts";
+import { takeSeat } from "../pool/decide.ts";
+import { describeChoice } from "../pool/describe.ts";
+import { admitRun, requestFor } from "./admission.ts";
+import { attempt, type TurnState } from "./attempt.ts";
+import { type Conversation, conversationOf } from "./conversation.ts";
+import { exhaustedMessage, failedResult, stoppedResult } from "./endings.ts";
+import { Live } from "./live.ts";
+import type { Route } from "./routes.ts";
+import type { Shared } from "./shared.ts";
+import { findThread } from "./thread.ts";
+
+/** Why no account finished the turn, and the records that tell the host. */
+interface Unanswered {
+  why: string;
+  records: JsonObject[];
+}
+
+/** Tries one account after another until the turn is answered, none is left, or it fails for a reason that all share. */
+async function* tryAccounts(
+  shared: Shared,
+  route: Route,
+  state: TurnState,
+  conversation: Conversation | undefined,
+): AsyncGenerator<JsonObject, Unanswered | undefined> {
+  const { plugin } = shared;
+  const { context, run } = state;
+  const skip: { account: string; model?: string; detail: string }[] = [];
+  const turn = {
+    ...requestFor(plugin, route, run, context.modelId),
+    conversation: conversation?.key ?? context.sessionId,
+    skip,
+  };
+  for (;;) {
+    const choice = await admitRun(plugin, route, run, turn, { cwd: context.cwd, warm: state.live?.occupant?.launch });
+    context.abortSignal?.throwIfAborted();
+    if (choice.kind === "exhausted") {
+      const why = exhaustedMessage(choice, turn.model, plugin.now());
+      return { why, records: [failedResult(why)] };
+    }
+    takeSeat(plugin.store, turn, choice, plugin.now());
+    if (choice.basis === "paid" || choice.model !== turn.model)
+      plugin.log.warn(describeChoice(choice, turn.model, plugin.now()));
+
+    const outcome = yield* attempt(shared, state, choice);
+    if (outcome.kind === "answered") return undefined;
+    const { failure, records } = outcome;
+    if (!movesOn(failure)) return { why: failure.text, records };
+    plugin.log.info(`${choice.account} could not finish a turn: ${failure.text}`);
+    skip.push({
+      account: choice.account,
+      model: failure.kind === "limit" ? choice.model : undefined,
+      detail: failure.text,
+    });
+    // Even if the next choice is this account again, its process remembers the refused prompt.
+    await state.live?.vacate();
+  }
+}
+
+/** One turn of a backend. The host sees a single stream, however many accounts it takes. */
+export async function* runTurn(
+  shared: Shared,
+  route: Route,
+  turn: Pick<TurnState, "run" | "modelEnv" | "context">,
+): AsyncGenerator<JsonObject> {
+  const { context, run } = turn;
+  const conversation = context.sessionId ? conversationOf(context.systemPrompt) : undefined;
+  const thread = await findThread(shared, route.id, conversation, context);
+  const live = context.liveSession && (await Live.enter(shared.lives, context, context.liveSession));
+  const state: TurnState = { ...turn, live, thread, toolRan: thread.midTurn === true };
+  try {
+    const unanswered = yield* tryAccounts(shared, route, state, conversation);
+    if (!unanswered) return;
+    const { sessionId } = state.thread;
+    if (!state.toolRan) return yield* unanswered.records;
+    const hostConfig = shared.plugin.api.runtime.config.current();
+    if (!conversation || !sessionId || !shared.chains.staysWithUs(hostConfig, conversation, route.id, run.modelId)) {
+      return yield stoppedResult(unanswered.why, sessionId);
+    }
+    await live?.vacate();
+    shared.unfinished.set(conversation.key, sessionId);
+    yield* unanswered.records;
+  } catch (error) {
+    if (!state.toolRan || context.abortSignal?.aborted) throw error;
+    yield stoppedResult(messageOf(error), state.thread.sessionId);
+  } finally {
+    live?.leave();
+  }
+}
