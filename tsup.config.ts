@@ -1,6 +1,10 @@
 import { cp, writeFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 import { manifest } from "./schemas/manifest.ts";
+import { narrowBuiltins } from "./scripts/build/builtins.ts";
+import { bundledPackages, noticeFor } from "./scripts/build/notice.ts";
+
+const bundled = new Set<string>();
 
 export default defineConfig({
   entry: {
@@ -14,6 +18,7 @@ export default defineConfig({
   removeNodeProtocol: false,
   // Everything is bundled: the host copies a plugin's dependencies at each load, and the CLI starts faster.
   external: [/^openclaw\//],
+  esbuildPlugins: [narrowBuiltins, bundledPackages(bundled)],
   esbuildOptions(options) {
     // better-sqlite3 looks for its binaries in ../prebuilds, as seen from the chunk that holds it.
     options.chunkNames = "chunks/[name]-[hash]";
@@ -24,6 +29,7 @@ export default defineConfig({
   },
   async onSuccess() {
     await cp("node_modules/better-sqlite3/prebuilds", "dist/prebuilds", { recursive: true });
+    await writeFile("dist/THIRD-PARTY-LICENSES.txt", noticeFor(bundled));
     await writeFile("openclaw.plugin.json", `${JSON.stringify(manifest, null, 2)}\n`);
   },
 });

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Account } from "../../schemas/config/checked.ts";
 import { ifMissing } from "../../schemas/fault.ts";
@@ -17,8 +17,12 @@ export const credentialsFile = ({ folder }: Place) => join(folder, ".credentials
 
 /** A file's text without its byte-order mark; undefined when there is no such file. */
 export async function readText(file: string): Promise<string | undefined> {
-  const bytes = await readFile(file).catch(ifMissing(undefined));
-  return bytes && new TextDecoder().decode(bytes);
+  // These files are small and often absent: the thread pool, and an error for each, would cost more than the reading.
+  try {
+    return statSync(file, { throwIfNoEntry: false }) && new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    return ifMissing(undefined)(error);
+  }
 }
 
 /** One of Claude Code's JSON files. Like Claude Code, this takes a broken one as absent. */

@@ -1,4 +1,5 @@
 // What can make `claude` bill something other than the account's own login.
+import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing } from "../../schemas/fault.ts";
@@ -30,7 +31,7 @@ export interface SettingsScope {
 
 async function settingsFiles(folder: string, { user, projectDir }: SettingsScope): Promise<string[]> {
   const managed = MANAGED_DIRS[process.platform] ?? "/etc/claude-code";
-  const dropIns = await readdir(join(managed, "managed-settings.d")).catch(ifMissing([]));
+  const dropIns = existsSync(managed) ? await readdir(join(managed, "managed-settings.d")).catch(ifMissing([])) : [];
   return [
     join(managed, "managed-settings.json"),
     ...dropIns.filter((name) => name.endsWith(".json")).map((name) => join(managed, "managed-settings.d", name)),

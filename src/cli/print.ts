@@ -6,7 +6,8 @@ type Style = Parameters<typeof styleText>[0];
 export const plain = (text: string) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 
 /** Colour, where stdout is a terminal and NO_COLOR is not set. */
-export const paint = (style: Style, text: string) => styleText(style, text, { stream: process.stdout });
+export const paint = (style: Style, text: string) =>
+  process.stdout.isTTY || process.env.FORCE_COLOR ? styleText(style, text, { stream: process.stdout }) : text;
 
 export const print = (text = "") => void process.stdout.write(`${text}\n`);
 

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import JSON5 from "json5";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { codeOf, Fault, messageOf } from "../../schemas/fault.ts";
-import { dig, isObject, type JsonObject } from "../../schemas/json.ts";
+import { dig, isObject, type JsonObject, parseObject } from "../../schemas/json.ts";
 import { substitute } from "./variables.ts";
 
 export const BLOCK_PATH = ["plugins", "entries", PLUGIN_ID, "config"] as const;
@@ -32,7 +32,8 @@ export function readSource(file: string): string {
 function parse(file: string, text: string): unknown {
   if (text.includes("\0")) throw broken(file, "it is UTF-16 or binary, and OpenClaw reads only UTF-8");
   try {
-    return JSON5.parse(text);
+    // The host writes plain JSON, which the native parser reads many times faster.
+    return parseObject(text) ?? JSON5.parse(text);
   } catch (error) {
     throw broken(file, messageOf(error).replace("JSON5: ", ""));
   }
