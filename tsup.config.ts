@@ -22,6 +22,8 @@ export default defineConfig({
   esbuildOptions(options) {
     // better-sqlite3 looks for its binaries in ../prebuilds, as seen from the chunk that holds it.
     options.chunkNames = "chunks/[name]-[hash]";
+    // Its default build loads its own parts in a way that a bundler cannot follow.
+    options.alias = { "jsonc-parser": "jsonc-parser/lib/esm/main.js" };
     options.define = { ...options.define, __dirname: "import.meta.dirname" };
     options.banner = {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
