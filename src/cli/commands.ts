@@ -53,7 +53,14 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Background: {
-    // background
+    usage: {
+      summary: "show quota, burn rate and when it runs out",
+      load: () => import("./commands/usage.ts"),
+    },
+    daemon: {
+      summary: "poll and alert in the background, without a gateway",
+      load: () => import("./commands/daemon.ts"),
+    },
   },
 
   Beyond: {

@@ -78,6 +78,7 @@ export function checkConfig(raw: unknown, paths: Paths): { config: Config; probl
     })),
   };
   if (claudePath) config.claudePath = /[\\/]/.test(claudePath) ? pathIn(paths, claudePath) : claudePath;
+  if (config.monitor?.webhookUrlFile) config.monitor.webhookUrlFile = pathIn(paths, config.monitor.webhookUrlFile);
   if (RESERVED_IDS.includes(poolId)) invalid("pool.id", "is an id that OpenClaw owns");
   else if (pool) config.pool = { ...pool, id: poolId, accounts: known(pool.accounts ?? [], "pool.accounts") };
   return { config, problems };

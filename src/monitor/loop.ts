@@ -18,6 +18,8 @@ export interface LoopOptions {
 }
 
 export const TICK_MS = 10_000;
+/** A gap this long between ticks means that the machine slept. */
+const SLEEP_MS = 5 * 60_000;
 
 /**
  * Returns a function that starts every job that is due and not still running, and resolves when those have ended. Jobs
@@ -36,8 +38,13 @@ export function ticker(jobs: readonly Job[], { now, onDuty, warn, signal }: Loop
     }
     state.running = false;
   };
-  return () => {
+  let tickedAt = now();
+  return async () => {
+    const hasSlept = now() - tickedAt > SLEEP_MS;
+    tickedAt = now();
     const hasDuty = onDuty();
+    // The network is seldom up in the first seconds after waking, and a failed poll would be backed off.
+    if (hasSlept) return;
     // The absolute difference, so that a clock that is set back stops nothing.
     const due = states.filter(
       ({ job, startedAt, running }) =>

@@ -98,5 +98,13 @@ export function forecastPool(shares: readonly Share[], window: string, now: numb
     }
   }
   const share = (amount: number) => (size > 0 ? amount / size : 0);
-  return { window, left: share(left), perHour: share(rate) * HOUR, runsOutAt, unused: share(expired) };
+  const isRated = shares.some(({ windows }) =>
+    windows.some((own) => own.window === window && own.perHour !== undefined),
+  );
+  return {
+    window,
+    left: share(left),
+    runsOutAt,
+    ...(isRated && { perHour: share(rate) * HOUR, unused: share(expired) }),
+  };
 }
