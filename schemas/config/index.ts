@@ -1,5 +1,6 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { AccountConfig, Text } from "./account.ts";
+import { ChainConfig } from "./chain.ts";
 import { MonitorConfig } from "./monitor.ts";
 import { PoolConfig } from "./pool.ts";
 import { ProjectConfig } from "./project.ts";
@@ -15,6 +16,8 @@ export const ConfigBlock = Type.Object({
   monitor: Type.Optional(MonitorConfig),
 
   projects: Type.Optional(Type.Array(ProjectConfig, { description: "Directories bound to a subset of accounts." })),
+
+  chain: Type.Optional(ChainConfig),
 
   claudePath: Type.Optional(Text("The path of `claude`, when it is not on PATH.")),
 });

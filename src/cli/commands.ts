@@ -37,6 +37,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Check: {
+    chain: { summary: "find the Claude model refs that bypass the pool", load: () => import("./commands/chain.ts") },
     // check
   },
 

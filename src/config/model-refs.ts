@@ -37,13 +37,6 @@ const GLOBAL_SINGLES = [
   ]),
 ];
 
-/** `agents.defaults.models["clawd/*"].alias`, `agents.list[0].model`. */
-export const formatPath = (path: KeyPath) =>
-  path
-    .map((key) => (typeof key === "string" && /^[A-Za-z_][\w-]*$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`))
-    .join("")
-    .replace(/^\./, "");
-
 /** The paths below `base` that exist and fit a pattern, in which `*` is any key or position. */
 function pathsOf(config: unknown, base: KeyPath, pattern: string): KeyPath[] {
   let paths = [base];
