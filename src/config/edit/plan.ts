@@ -15,7 +15,7 @@ export interface Place {
  * Edits apply in order, each to the result of the one before. Give a function where they depend on the config, such as
  * on a position in a list: it sees the very text that is edited, and runs again if another editor gets there first.
  */
-export type Edits = readonly Edit[] | ((loaded: Loaded) => readonly Edit[]);
+export type Edits = Edit | readonly Edits[] | ((loaded: Loaded) => Edits);
 
 export interface Plan {
   /** Empty when the config is already as wanted. */
@@ -45,9 +45,12 @@ export function planEdits({ paths, env }: Place, edits: Edits): Plan {
   const load = () => loadedFrom(substitute(draft.authored, env), paths);
   const before = load();
   const resolve = substituter(draft.authored, env);
-  const steps = (typeof edits === "function" ? edits(before) : edits).flatMap((edit) =>
-    stepsFor(draft.authored, edit, resolve).map((step) => ({ ...step, file: draft.take(step) })),
-  );
+  const take = (next: Edits): Plan["steps"] => {
+    if (typeof next === "function") return take(next(load()));
+    if (!("path" in next)) return next.flatMap(take);
+    return stepsFor(draft.authored, next, resolve).map((step) => ({ ...step, file: draft.take(step) }));
+  };
+  const steps = take(edits);
   const result = load();
   refuseNewProblems(before.problems, result.problems);
   return { steps, sources: draft.finish(), result };

@@ -1,3 +1,4 @@
+import { AccountRows } from "./accounts.ts";
 import { Attempts } from "./attempts.ts";
 import { Database, type StoreOptions } from "./database.ts";
 import { Deliveries } from "./deliveries.ts";
@@ -14,6 +15,7 @@ export function openStore(file: string, options: StoreOptions) {
   const database = new Database(file, options);
   return {
     database,
+    accounts: new AccountRows(database),
     facts: new Facts(database),
     samples: new Samples(database),
     attempts: new Attempts(database),

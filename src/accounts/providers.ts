@@ -1,0 +1,41 @@
+import { DECLARED_IDS } from "../../schemas/catalog.ts";
+import { PLUGIN_ID } from "../../schemas/config/index.ts";
+import { Fault } from "../../schemas/fault.ts";
+import { dig } from "../../schemas/json.ts";
+import type { Edits } from "../config/edit/plan.ts";
+import { remove, set } from "../config/edit/steps.ts";
+import type { Loaded } from "../config/load.ts";
+
+export const ENABLED_PATH = ["plugins", "entries", PLUGIN_ID, "enabled"] as const;
+
+/** The host insists on an address. This one cannot resolve, and no turn is sent to it. */
+const DECLARATION = { baseUrl: "https://multi-clawd.invalid", api: "anthropic-messages", models: [] };
+
+const providerPath = (id: string) => ["models", "providers", id];
+
+const isOurs = (provider: unknown) => dig(provider, "baseUrl") === DECLARATION.baseUrl;
+
+export const backendIds = ({ config: { accounts, pool } }: Loaded) =>
+  [...accounts, ...(pool ? [pool] : [])].map(({ id }) => id);
+
+/** An account with another provider's id would take over that provider's model refs. */
+export function refuseProviderId({ hostConfig }: Loaded, id: string): void {
+  const provider = dig(hostConfig, ...providerPath(id));
+  if (provider === undefined || isOurs(provider)) return;
+  throw new Fault(`${id} is already a provider under models.providers`, {
+    call: true,
+    next: "the same command with another id",
+  });
+}
+
+/** The host rejects a chain that names an id which neither the manifest nor `models.providers` declares. */
+export const declareIds: Edits = (loaded) =>
+  backendIds(loaded)
+    .filter(() => dig(loaded.hostConfig, ...ENABLED_PATH) === true)
+    .filter((id) => !DECLARED_IDS.includes(id) && dig(loaded.hostConfig, ...providerPath(id)) === undefined)
+    .map((id) => set(providerPath(id), DECLARATION));
+
+export const undeclareId =
+  (id: string): Edits =>
+  ({ hostConfig }) =>
+    isOurs(dig(hostConfig, ...providerPath(id))) ? remove(providerPath(id)) : [];
