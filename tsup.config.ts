@@ -24,7 +24,7 @@ export default defineConfig({
     options.chunkNames = "chunks/[name]-[hash]";
     // Its default build loads its own parts in a way that a bundler cannot follow.
     options.alias = { "jsonc-parser": "jsonc-parser/lib/esm/main.js" };
-    options.define = { ...options.define, __dirname: "import.meta.dirname" };
+    options.define = { ...options.define, __dirname: "import.meta.dirname", __filename: "import.meta.filename" };
     options.banner = {
       js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
     };

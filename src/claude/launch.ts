@@ -25,7 +25,11 @@ export interface LaunchOptions {
   resolveRef: (ref: SecretRef, account: Account) => Promise<string | undefined>;
 }
 
-async function readToken(account: Account, { resolveRef }: LaunchOptions): Promise<string | Obstacle | undefined> {
+/** The account's setup token, or why it cannot be had. Undefined for a stored login. */
+export async function readToken(
+  account: Account,
+  { resolveRef }: Pick<LaunchOptions, "resolveRef">,
+): Promise<string | Obstacle | undefined> {
   const { login } = account;
   if (login.kind !== "token-file" && login.kind !== "token-ref") return undefined;
   const source = login.kind === "token-file" ? login.file : `the secret ${login.ref.source}:${login.ref.provider}`;

@@ -65,6 +65,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Beyond: {
-    // beyond
+    keys: { summary: "keep an eye on other providers' API keys", load: () => import("./commands/keys.ts") },
+    hermes: { summary: "give setup tokens to Hermes Agent", load: () => import("./commands/hermes.ts") },
   },
 };

@@ -2,6 +2,7 @@ import { Fault } from "../../../schemas/fault.ts";
 import type { DaemonStatus } from "../../../schemas/output/daemon.ts";
 import { findClaude } from "../../claude/executable.ts";
 import { describeProblem } from "../../config/prune.ts";
+import { keysJob } from "../../integrations/keys/job.ts";
 import { runDaemon } from "../../monitor/daemon.ts";
 import { DAEMON_DUTY, holderOf, MONITOR_DUTY } from "../../monitor/duty.ts";
 import { logFile, openLog } from "../../monitor/log.ts";
@@ -26,7 +27,9 @@ async function serve(context: Context): Promise<void> {
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort());
   const daemon = { ...monitorOf(context), store, log, loadConfig: () => context.load().config };
-  await runDaemon(daemon, stop.signal).finally(() => store.database.close());
+  await runDaemon({ ...daemon, moreJobs: () => [keysJob(paths, daemon)] }, stop.signal).finally(() =>
+    store.database.close(),
+  );
 }
 
 async function install(context: Context, { widget = false, dryRun = false }): Promise<void> {

@@ -4,6 +4,7 @@ import { Database, type StoreOptions } from "./database.ts";
 import { Deliveries } from "./deliveries.ts";
 import { Facts } from "./facts.ts";
 import { Folders } from "./folders.ts";
+import { KeyChecks } from "./key-checks.ts";
 import { Leases } from "./leases.ts";
 import { Moves } from "./moves.ts";
 import { Samples } from "./samples.ts";
@@ -22,6 +23,7 @@ export function openStore(file: string, options: StoreOptions) {
     leases: new Leases(database),
     deliveries: new Deliveries(database),
     folders: new Folders(database),
+    keyChecks: new KeyChecks(database),
     seats: new Seats(database),
     sessions: new Sessions(database),
     moves: new Moves(database),

@@ -24,6 +24,7 @@ export const MIGRATIONS: readonly string[] = [
     route TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL,
     PRIMARY KEY (route, key)
   ) WITHOUT ROWID;
+  CREATE TABLE key_checks (name TEXT PRIMARY KEY, body TEXT NOT NULL) WITHOUT ROWID;
 
   CREATE TABLE seats (
     conversation TEXT NOT NULL, model TEXT NOT NULL, account TEXT NOT NULL, origin TEXT NOT NULL,

@@ -1,7 +1,7 @@
 // A loopback stand-in for Anthropic's API, for the tests, the demo and the benchmarks. It is also the HTTPS proxy of
 // everything that they start, and it ends every CONNECT itself, so no traffic leaves the machine.
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import type { AddressInfo, Socket } from "node:net";
 import { text } from "node:stream/consumers";
@@ -42,9 +42,11 @@ export class StandInApi {
   #sockets = new Set<Socket>();
   #server = createServer((request, response) => this.#serve(request, response));
 
-  static async start(): Promise<StandInApi> {
+  /** `services` stand in for other hosts, by name. */
+  static async start(services: Record<string, RequestListener> = {}): Promise<StandInApi> {
     const api = new StandInApi();
-    const altNames = HOSTS.map((value) => ({ type: 2 as const, value }));
+    const hosts = [...HOSTS, ...Object.keys(services)];
+    const altNames = hosts.map((value) => ({ type: 2 as const, value }));
     const pem = await generate([{ name: "commonName", value: "stand-in" }], {
       keyType: "ec",
       algorithm: "sha256",
@@ -53,14 +55,15 @@ export class StandInApi {
         { name: "subjectAltName", altNames },
       ],
     });
-    const tls = createTlsServer({ key: pem.private, cert: pem.cert }, (request, response) =>
-      api.#serve(request, response),
-    );
+    const tls = createTlsServer({ key: pem.private, cert: pem.cert }, (request, response) => {
+      const service = services[request.headers.host!];
+      return service ? service(request, response) : api.#serve(request, response);
+    });
     api.#server.on("connection", (socket) => {
       api.#sockets.add(socket.on("error", () => {}).once("close", () => api.#sockets.delete(socket)));
     });
     api.#server.on("connect", (request, socket) => {
-      if (!HOSTS.includes(request.url!.split(":")[0])) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+      if (!hosts.includes(request.url!.split(":")[0])) return void socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
       socket.write("HTTP/1.1 200 Connection Established\r\n\r\n");
       tls.emit("connection", socket);
     });

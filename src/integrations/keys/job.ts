@@ -1,0 +1,15 @@
+import type { Paths } from "../../config/paths.ts";
+import type { Job } from "../../monitor/loop.ts";
+import { type Checking, checkKeys } from "./check.ts";
+import { type Key, readKeys } from "./keyring.ts";
+import { checkOf } from "./report.ts";
+
+const RECHECK_MS = 30 * 60_000;
+
+/** Goes by each key's last check in the store, so that neither a restart nor a second process asks more often. */
+export function keysJob(paths: Paths, { store, env, now }: Pick<Checking, "store" | "env" | "now">): Job {
+  const isDue = (key: Key) => key.enabled && Math.abs(now() - (checkOf(store, key)?.at ?? 0)) >= RECHECK_MS;
+  const run = async (signal: AbortSignal) =>
+    checkKeys((await readKeys(paths)).filter(isDue), { store, env, now, signal });
+  return { name: "keys", everyMs: 60_000, run };
+}

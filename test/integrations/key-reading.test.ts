@@ -1,0 +1,76 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { verdictOf } from "../../src/integrations/keys/answers.ts";
+import { findKeys } from "../../src/integrations/keys/env-file.ts";
+import { findProvider, PROVIDERS } from "../../src/integrations/keys/providers.ts";
+
+const KEY = "madeup0000000000000000";
+const found = (text: string) =>
+  findKeys(text).map(({ key, note }) => (key ? `${key.provider.id} ${key.secret}` : note));
+
+test.each([
+  `GROQ_API_KEY=${KEY}`,
+  `\ufeffGROQ_API_KEY=${KEY}\r\n`,
+  `  export GROQ_API_KEY = "${KEY}"  # free tier`,
+  `groq_api='${KEY}'`,
+  `groq api key: ${KEY}`,
+  `groqApiKey=" ${KEY} "`,
+  `$env:GROQ_KEY_2 = "${KEY}"`,
+  `set GROQ2=${KEY}`,
+  `# GROQ_API_KEY=old\nGROQ_MODEL=some-model-with-a-long-name\nDATABASE_PASSWORD=${KEY}\nGROQ_API_KEY_WORK=${KEY}`,
+])("%j gives the key", (text) => expect(found(text)).toEqual([`groq ${KEY}`]));
+
+test.each([
+  ["OPENAI_ORG_ID=abc", "an id"],
+  ["OPENAI_API_KEY=proj_abcdefghijklmnopqrstuvwx", "an id"],
+  [`cloudflare_api=${"0123456789abcdef".repeat(2)}`, "an id"],
+  ["mistral_api=123e4567-e89b-12d3-a456-426614174000", "an id"],
+  ["GEMINI_API_KEY=gen-lang-client-0123456789", "an id"],
+  ["GROQ_API_KEY=your_api_key_goes_here", "placeholder"],
+  ["GROQ_API_KEY=", "empty"],
+  [`OPENAI_API_KEY=sk-ant-${KEY}`, "not a key of OpenAI"],
+  [`OPENAI_API_KEY=sk-or-v1-${KEY}`, "openrouter sk-or"],
+  [`OPENAI_API_KEY=sk-${KEY}\nOPENAI_BASE_URL=https://llm.example/v1`, "another service"],
+  [`GOOGLE_MAPS_API_KEY=AIza${KEY}`, "if it is a key of Gemini"],
+  [`OPENAI_WEBHOOK_SECRET=${KEY}`, "if it is a key of OpenAI"],
+  [`AZURE_OPENAI_API_KEY=${KEY}\nLLM_KEY=gsk_${KEY}`, "groq gsk_"],
+])("%j reaches no provider that it does not belong to", (text, outcome) => {
+  expect(found(text)).toEqual([expect.stringContaining(outcome)]);
+});
+
+test("a name that is used twice gives both keys", () => {
+  expect(found(`groq=${KEY}1\ngroq=${KEY}2`)).toEqual([`groq ${KEY}1`, `groq ${KEY}2`]);
+});
+
+const SATURDAY = Date.UTC(2027, 0, 2, 12);
+const capped = (limit_reset: string) => ({ data: { limit: 10, limit_remaining: 0, limit_reset } });
+
+test.each([
+  ["openrouter", 200, capped("weekly"), { status: "exhausted", refillsAt: Date.UTC(2027, 0, 4) }],
+  ["openrouter", 200, capped("daily"), { refillsAt: Date.UTC(2027, 0, 3) }],
+  ["openrouter", 200, capped("hourly"), { refillsAt: undefined }],
+  ["openrouter", 200, { data: { limit: null } }, { status: "ok", note: expect.stringContaining("no cap") }],
+  ["deepseek", 200, { is_available: false }, { status: "exhausted" }],
+  ["gemini", 400, { error: { details: [{ reason: "API_KEY_INVALID" }] } }, { status: "invalid" }],
+  ["cohere", 200, { valid: false }, { status: "invalid" }],
+  ["cloudflare", 200, { result: { status: "expired" } }, { status: "invalid" }],
+])("%s answering %i %j is read", (id, status, body, verdict) => {
+  expect(verdictOf({ status, body, headers: {}, at: SATURDAY }, findProvider(id).free?.read)).toMatchObject(verdict);
+});
+
+test.each([
+  ["gemini", 400, { error: { status: "FAILED_PRECONDITION" } }],
+  ["openai", 403, {}],
+  ["groq", 429, {}],
+  ["together", 503, {}],
+  ["replicate", 200, undefined],
+])("%s answering %i %j gives no guess", (id, status, body) => {
+  expect(verdictOf({ status, body, headers: {}, at: 0 }, findProvider(id).free?.read)).toBeUndefined();
+});
+
+test("any answer at all is read without inventing a figure", () => {
+  const property = fc.property(fc.constantFrom(...PROVIDERS), fc.jsonValue(), (provider, body) => {
+    expect(verdictOf({ status: 200, body, headers: {}, at: 0 }, provider.free?.read)?.left).toBeUndefined();
+  });
+  fc.assert(property, { seed: 6 });
+});
