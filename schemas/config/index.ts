@@ -4,6 +4,7 @@ import { ChainConfig } from "./chain.ts";
 import { MonitorConfig } from "./monitor.ts";
 import { PoolConfig } from "./pool.ts";
 import { ProjectConfig } from "./project.ts";
+import { SyncConfig } from "./sync.ts";
 
 export const PLUGIN_ID = "multi-clawd";
 
@@ -18,6 +19,8 @@ export const ConfigBlock = Type.Object({
   projects: Type.Optional(Type.Array(ProjectConfig, { description: "Directories bound to a subset of accounts." })),
 
   chain: Type.Optional(ChainConfig),
+
+  sync: Type.Optional(SyncConfig),
 
   claudePath: Type.Optional(Text("The path of `claude`, when it is not on PATH.")),
 });

@@ -26,6 +26,9 @@ export type Prompt = Moment & { kind: "prompt" };
 export type ModelRequest = Moment & { kind: "request"; model: string; tokens: Tokens; subagent: boolean };
 export type Activity = Prompt | ModelRequest;
 
+/** With one of the folders that hold it. After a handover that need not be the account that paid. */
+export type Found = Activity & { folder: string };
+
 export interface ScanOptions {
   /** Epoch milliseconds. */
   since: number;
@@ -108,9 +111,9 @@ function transcriptsUnder(path: string, options: ScanOptions): { file: string; s
  * Everything done in these account folders since a time, once each, however many folders or forks hold it. It comes
  * file by file, not in order of time. Memory grows only by an id for each.
  */
-export async function* scanActivity(folders: readonly string[], options: ScanOptions): AsyncGenerator<Activity> {
+export async function* scanActivity(folders: readonly string[], options: ScanOptions): AsyncGenerator<Found> {
   const found = folders
-    .flatMap((folder) => transcriptsUnder(join(folder, "projects"), options))
+    .flatMap((folder) => transcriptsUnder(join(folder, "projects"), options).map((each) => ({ ...each, folder })))
     .filter(({ stats }) => stats.mtimeMs >= options.since);
   // Windows inode numbers can lose digits, so the size and time are part of the key.
   const byInode = new Map(
@@ -122,11 +125,11 @@ export async function* scanActivity(folders: readonly string[], options: ScanOpt
 
   const seen = new Set<string>();
   let read = 0;
-  for (const { file, stats } of files) {
+  for (const { file, stats, folder } of files) {
     for (const activity of await activityIn(file, options.since).catch((error) => passOver(file, error, options))) {
       if (seen.has(activity.id)) continue;
       seen.add(activity.id);
-      yield activity;
+      yield Object.assign(activity, { folder });
     }
     read += stats.size;
     options.onProgress?.(read / (total || 1));

@@ -12,6 +12,8 @@ export const usesToken = ({ login }: Place) => login.kind === "token-file" || lo
 export const profileFile = ({ folder, login }: Place) =>
   join(login.kind === "native" ? dirname(folder) : folder, ".claude.json");
 
+export const settingsFile = ({ folder }: Pick<Account, "folder">) => join(folder, "settings.json");
+
 /** Absent on macOS, where the Keychain holds the login. */
 export const credentialsFile = ({ folder }: Place) => join(folder, ".credentials.json");
 

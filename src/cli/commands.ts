@@ -50,7 +50,11 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   "Projects and shells": {
-    // projects
+    stats: { summary: "sum sessions, active time, turns and tokens", load: () => import("./commands/stats.ts") },
+    sync: {
+      summary: "share skills, plugins, MCP servers and more between accounts",
+      load: () => import("./commands/sync.ts"),
+    },
   },
 
   Background: {

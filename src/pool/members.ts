@@ -1,6 +1,7 @@
 import { isAbsolute, relative, sep } from "node:path";
 import type { Account, Config } from "../../schemas/config/checked.ts";
 import type { ProjectConfig } from "../../schemas/config/project.ts";
+import { Fault } from "../../schemas/fault.ts";
 
 function contains(parent: string, dir: string): boolean {
   const path = relative(parent, dir);
@@ -20,4 +21,11 @@ export function membersOf(config: Config, project?: ProjectConfig): Account[] {
   const ids = project?.accounts ?? (config.pool?.accounts ?? []).filter((id) => !kept.has(id));
   const byId = new Map(config.accounts.map((account) => [account.id, account]));
   return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
+export function projectNamed({ projects }: Config, name: string): ProjectConfig {
+  const project = projects.find((own) => own.name === name);
+  if (project) return project;
+  const names = projects.map((own) => own.name).join(", ") || "none yet";
+  throw new Fault(`"${name}" is no project; there are: ${names}`, { call: true, next: "multi-clawd project list" });
 }

@@ -1,17 +1,12 @@
-import { InvalidArgumentError } from "@commander-js/extra-typings";
 import type { History, HistoryCleared } from "../../../schemas/output/history.ts";
 import { percent } from "../../pool/describe.ts";
 import type { Move } from "../../pool/store/moves.ts";
 import type { Define } from "../commands.ts";
+import { parseCount } from "../parse.ts";
 import { examples, plain, print, printJson } from "../print.ts";
 import { screenWidth, table } from "../table.ts";
 
 type Entry = History["moves"][number];
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("It must be a whole number, 1 or more.");
-  return Number(text);
-}
 
 const entryOf = ({ at, conversation, origin, model, reason, ...move }: Move): Entry => ({
   at,
