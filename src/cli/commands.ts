@@ -38,7 +38,10 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
 
   Check: {
     chain: { summary: "find the Claude model refs that bypass the pool", load: () => import("./commands/chain.ts") },
-    // check
+    doctor: {
+      summary: "check the whole set-up, and say how to fix what is wrong",
+      load: () => import("./commands/doctor.ts"),
+    },
   },
 
   Plan: {

@@ -1,9 +1,9 @@
-import { dig, isObject } from "../../../schemas/json.ts";
 import type { Finding } from "../../../schemas/output/chain.ts";
-import { type Edit, pathText, set } from "../../config/edit/steps.ts";
+import { type Edit, pathText } from "../../config/edit/steps.ts";
 import type { Loaded } from "../../config/load.ts";
 import { listModelEntries, listSelectors, resolverFor, type Selector } from "../../config/model-refs.ts";
 import { adviceFor, findingOf, intendCommand } from "./advice.ts";
+import { allowing, editsFor, isMain } from "./edits.ts";
 import { judge, repair, type Verdict } from "./judge.ts";
 import { type Link, type Linker, linkerFor } from "./links.ts";
 
@@ -17,8 +17,6 @@ export interface ConfigAudit {
 /** Here the host calls a provider's API itself, and cannot use a CLI backend instead. */
 const API_ONLY =
   /\.(imageModel|pdfModel|voiceModel|mediaModels\.\w+|preferredModel|tts\.summaryModel|reviewer\.model|compaction\.model)$/;
-
-const isMain = ({ path }: Selector) => pathText(path) === "agents.defaults.model";
 
 /** The refs that an agent's turns try, none of which a job or another setting may change. */
 export function inheritedChain(selectors: readonly Selector[], link: Linker, agent?: string): Link[] {
@@ -37,22 +35,6 @@ function obstacleTo({ link, wanted }: Verdict, selector: Selector, { hostConfig 
   return backend === wanted.backend ? undefined : `set the agentRuntime.id for ${wanted.raw} to ${wanted.backend}`;
 }
 
-function editsFor(selector: Selector, chain: Link[], repaired: Link[], { hostConfig }: Loaded): Edit[] {
-  const { path } = selector;
-  // An upgrade of the host can break any plugin, so the main chain keeps the host's own backend at its end.
-  const keepsOne = !isMain(selector) || repaired.some(({ route }) => route === "outside");
-  const lastResort = keepsOne ? [] : chain.filter(({ route }) => route === "outside").slice(0, 1);
-  const [primary, ...fallbacks] = [...repaired, ...lastResort];
-  const texts = fallbacks.map(({ raw }) => raw);
-  if (!isObject(dig(hostConfig, ...path))) {
-    return [set(path, texts.length > 0 ? { primary: primary?.raw, fallbacks: texts } : primary?.raw)];
-  }
-  return [
-    ...(primary?.location ? [set([...path, "primary"], primary.raw)] : []),
-    ...(texts.length > 0 ? [set([...path, "fallbacks"], texts)] : []),
-  ];
-}
-
 /** `/model <alias>` pins a session, and so takes it off the pool. */
 function aliasFindings({ hostConfig, config }: Loaded, link: Linker): Finding[] {
   return listModelEntries(hostConfig).flatMap((entry) => {
@@ -68,6 +50,7 @@ export function auditConfig(loaded: Loaded): ConfigAudit {
   const link = linkerFor(loaded.config);
   const selectors = listSelectors(loaded.hostConfig);
   const audit: ConfigAudit = { count: 0, findings: [], edits: [] };
+  const wanted: { agent?: string; ref: string }[] = [];
   for (const selector of selectors) {
     const own = selector.refs.map((ref) => link(ref.raw, ref, pathText(ref.path)));
     // Fallbacks with no primary of their own follow the default one.
@@ -82,8 +65,10 @@ export function auditConfig(loaded: Loaded): ConfigAudit {
       audit.findings.push({ ...findingOf(verdict, "config", fix), fixable: isFixable });
     }
     if (fixable.length > 0) audit.edits.push(...editsFor(selector, chain, repair(chain, fixable), loaded));
+    wanted.push(...fixable.flatMap(({ wanted }) => (wanted ? [{ agent: selector.agent, ref: wanted.raw }] : [])));
     audit.count += own.length;
   }
   audit.findings.push(...aliasFindings(loaded, link));
+  audit.edits.push(...allowing(wanted, loaded));
   return audit;
 }

@@ -24,9 +24,10 @@ export function candidatesFor(
     // What follows `--` belongs to another program.
     if (word === "--") return [];
     const child = position === 0 && command.commands.find((own) => [own.name(), ...own.aliases()].includes(word));
-    if (awaited) awaited = undefined;
+    if (awaited && (awaited.required || !word.startsWith("-"))) awaited = undefined;
     else if (word.startsWith("-")) {
-      awaited = command.options.find(({ short, long, required }) => required && (word === short || word === long));
+      const option = command.options.find(({ short, long }) => word === short || word === long);
+      awaited = option?.required || option?.optional ? option : undefined;
     } else if (child) command = child;
     else position += 1;
   }
@@ -35,7 +36,7 @@ export function candidatesFor(
   const last = command.registeredArguments.at(-1);
   const argument = command.registeredArguments[position] ?? (last?.variadic ? last : undefined);
   const offered = (): Candidate[] => {
-    if (awaited) return valuesOf(awaited, lookup);
+    if (awaited && (awaited.required || !current.startsWith("-"))) return valuesOf(awaited, lookup);
     if (current.startsWith("-")) {
       return help.visibleOptions(command).map(({ long, short, description }) => [long ?? short ?? "", description]);
     }

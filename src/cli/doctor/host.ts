@@ -1,0 +1,53 @@
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import which from "which";
+import { PLUGIN_ID } from "../../../schemas/config/index.ts";
+import { codeOf } from "../../../schemas/fault.ts";
+import { asList, dig } from "../../../schemas/json.ts";
+import { listSelectors } from "../../config/model-refs.ts";
+import { type Check, fail, ok, type Scene, warn } from "./check.ts";
+import { ask, complaintOf } from "./programs.ts";
+
+export const findHost = ({ env }: Scene) => which.sync("openclaw", { nothrow: true, path: env.PATH ?? env.Path });
+
+/** Whether the host's config counts on the plugin, as one for terminal use alone does not. */
+export function needsPlugin({ hostConfig, config }: Scene): boolean {
+  const ids = [config.pool, ...config.accounts].flatMap((ours) => ours?.id ?? []);
+  return listSelectors(hostConfig).some(({ refs }) => refs.some(({ provider = "" }) => ids.includes(provider)));
+}
+
+/** The setting that keeps the host from loading the plugin. */
+export function pluginSwitch({ hostConfig }: Scene): string | undefined {
+  const setting = (...path: string[]) => dig(hostConfig, "plugins", ...path);
+  const allowed = asList(setting("allow"));
+  if (setting("enabled") === false) return "plugins.enabled";
+  if (setting("entries", PLUGIN_ID, "enabled") === false) return `plugins.entries.${PLUGIN_ID}.enabled`;
+  if (asList(setting("deny")).includes(PLUGIN_ID)) return "plugins.deny";
+  return allowed.length > 0 && !allowed.includes(PLUGIN_ID) ? "plugins.allow" : undefined;
+}
+
+/** From a link into the package, or from a Windows shim beside its node_modules. */
+function sdkCoreOf(host: string): string | undefined {
+  try {
+    return createRequire(realpathSync(host)).resolve("openclaw/plugin-sdk/core");
+  } catch (error) {
+    if (codeOf(error) === "MODULE_NOT_FOUND") return undefined;
+    throw error;
+  }
+}
+
+export const hostBackendCheck: Check = {
+  id: "host-backend",
+  title: "Host backend",
+  async run(scene) {
+    const host = findHost(scene);
+    if (!host) return [];
+    const sdkCore = sdkCoreOf(host);
+    if (!sdkCore) return [warn(`Not checked: ${host} does not lead to OpenClaw's files`, "multi-clawd doctor --probe")];
+    // In a process of its own, since the host's modules may print, hang or exit.
+    const answer = await ask(scene, [process.execPath, process.argv[1] ?? "", "doctor", "--load-backend", sdkCore]);
+    if (answer.code === 0)
+      return [ok("OpenClaw's Claude backend, to which ours delegate, loads and has the expected shape")];
+    return [fail(complaintOf(answer).replace(/^error: /, ""), "multi-clawd update")];
+  },
+};
