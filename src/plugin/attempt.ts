@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ExecuteContext, PrepareContext } from "../../schemas/host-backend.ts";
 import { asList, asText, dig, type JsonObject } from "../../schemas/json.ts";
 import type { Admitted } from "../claude/admit.ts";
@@ -26,11 +27,7 @@ export type Outcome = { kind: "answered" } | { kind: "failed"; failure: Failure;
 function isWarmFor({ live, thread }: TurnState, { launch, model }: Admitted): boolean {
   const occupant = live?.occupant;
   if (!occupant || thread.midTurn || thread.fork || occupant.sessionId !== thread.sessionId) return false;
-  return (
-    occupant.model === model &&
-    occupant.launch.account.id === launch.account.id &&
-    occupant.launch.token === launch.token
-  );
+  return occupant.model === model && isDeepStrictEqual(occupant.launch, launch);
 }
 
 async function contextFor(shared: Shared, state: TurnState, admitted: Admitted): Promise<ExecuteContext> {
@@ -81,7 +78,7 @@ export async function* attempt(
           ? record.is_error === true
           : record.type === "assistant" && record.error && !isSubagent(record);
       if (isError) held.push(record);
-      else yield record;
+      else if (record.type !== "rate_limit_event") yield record;
       if (record.type === "result" && !isError) held = [];
     }
     const result = held.findLast(({ type }) => type === "result");

@@ -3,7 +3,7 @@ import type { PrepareContext, Prepared } from "../../schemas/host-backend.ts";
 import { parseObject } from "../../schemas/json.ts";
 import { ALLOW_ACCOUNT_SWITCH } from "../claude/features.ts";
 import { launchEnv } from "../claude/launch.ts";
-import { Observer } from "../claude/observe.ts";
+import { factsOfRateLimit } from "../claude/observe.ts";
 import { isOverride } from "../claude/overrides.ts";
 import { admitRun, requestFor, runAs } from "./admission.ts";
 import { exhaustedMessage } from "./endings.ts";
@@ -15,7 +15,7 @@ import { transcriptOf } from "./thread.ts";
 export class DirectLaunches {
   readonly #shared: Shared;
   readonly #route: Route;
-  readonly #staged = new Set<{ account: string; model: string; flags: ReadonlySet<string> }>();
+  readonly #staged = new Set<{ account: string; flags: ReadonlySet<string> }>();
 
   constructor(shared: Shared, route: Route) {
     this.#shared = shared;
@@ -30,7 +30,7 @@ export class DirectLaunches {
     if (choice.kind === "exhausted") throw new Error(exhaustedMessage(choice, run.modelId, plugin.now()));
 
     const prepared = await bundled.prepareExecution(runAs(run, choice.launch));
-    const entry = { account: choice.account, model: choice.model, flags: await this.#shared.flags() };
+    const entry = { account: choice.account, flags: await this.#shared.flags() };
     this.#staged.add(entry);
     const overrides = Object.keys(plugin.env).filter((name) => isOverride(name, plugin.env[name]));
     // The host would keep these through `clearEnv`, except when it passes a token.
@@ -62,14 +62,16 @@ export class DirectLaunches {
     if (!transcript) return args;
     void release(this.#shared.lives, transcript.sessionId);
     const allow = staged?.flags.has(ALLOW_ACCOUNT_SWITCH) ? [ALLOW_ACCOUNT_SWITCH] : [];
-    return [...allow, ...args.with(place, transcript.file)];
+    // Compaction runs no tools, and as root `claude` refuses to start in this mode.
+    const narrowed = args.map((arg) => (arg === "bypassPermissions" ? "default" : arg));
+    return [...allow, ...narrowed.with(place, transcript.file)];
   }
 
-  /** Records a refusal, so that trying again takes the next account. One in a turn of ours never gets this far. */
+  /** Records a full window, so that trying again takes the next account. Our own turns keep these records back. */
   observe(line: string): void {
     const [staged, another] = this.#staged;
-    if (!staged || another || !line.includes('"api_error":"usage_limit_reached"')) return;
+    if (!staged || another || !line.includes('"type":"rate_limit_event"')) return;
     const { store, now } = this.#shared.plugin;
-    store.facts.record(staged.account, new Observer(staged.model, now()).read(parseObject(line) ?? {}, now()));
+    store.facts.record(staged.account, factsOfRateLimit(parseObject(line)?.rate_limit_info, now()));
   }
 }

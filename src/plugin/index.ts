@@ -1,5 +1,6 @@
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { loadHostBackend } from "../config/host-backend.ts";
+import { listSelectors } from "../config/model-refs.ts";
 import { describeProblem } from "../config/prune.ts";
 import type { PluginApi } from "./api.ts";
 import { backendFor } from "./backend.ts";
@@ -16,9 +17,15 @@ export default {
 
     const host = loadHostBackend(import.meta.resolve("openclaw/plugin-sdk/core"));
     const shared = createShared(plugin, host);
+    const refs = listSelectors(api.config).flatMap((selector) => selector.refs);
     for (const route of routesOf(plugin.config, plugin.problems)) {
+      // Any model that the config names gets a catalog row, however new it is.
+      const models = [
+        ...route.models,
+        ...refs.filter(({ provider }) => provider === route.id).map(({ model }) => model),
+      ];
       api.registerCliBackend(backendFor(shared, route));
-      api.registerProvider(providerFor(route, host.thinkingProfile));
+      api.registerProvider(providerFor({ ...route, models }, host.thinkingProfile));
     }
   },
 };

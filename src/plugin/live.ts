@@ -39,7 +39,7 @@ export class Live {
     };
   }
 
-  /** Begins a turn on the conversation's warm handle, or on a new one. `all` holds this registration's handles. */
+  /** Begins a turn on the conversation's warm handle, or on a new one. `all` holds every handle of ours. */
   static async enter(all: Map<string, Live>, context: ExecuteContext, host: LiveCapability): Promise<Live> {
     const current = host.current();
     let live = current?.fingerprint === host.fingerprint ? all.get(current.generation) : undefined;

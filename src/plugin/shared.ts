@@ -1,3 +1,4 @@
+import about from "../../package.json" with { type: "json" };
 import type { Backend } from "../../schemas/host-backend.ts";
 import { readFlags } from "../claude/features.ts";
 import type { HostBackend } from "../config/host-backend.ts";
@@ -19,6 +20,14 @@ export interface Shared {
   flags: () => Promise<ReadonlySet<string>>;
 }
 
+/** The host may run a fallback or `/compact` on another registration, and each loads its own copy of this module. */
+function processWide(): Pick<Shared, "lives" | "unfinished"> {
+  const key = Symbol.for(`multi-clawd ${about.version}`);
+  const holder = globalThis as Record<symbol, ReturnType<typeof processWide>>;
+  holder[key] ??= { lives: new Map(), unfinished: new Map() };
+  return holder[key];
+}
+
 export function createShared(plugin: PluginContext, host: HostBackend): Shared {
   let known: ReadonlySet<string> | undefined;
   let asking: Promise<void> | undefined;
@@ -38,5 +47,5 @@ export function createShared(plugin: PluginContext, host: HostBackend): Shared {
     ensureDynamicSystemPromptSectionsSupport: async () => void (await flags()),
     supportsDynamicSystemPromptSections: () => known?.has("--exclude-dynamic-system-prompt-sections") ?? false,
   });
-  return { plugin, bundled, chains: new Chains(plugin.config), lives: new Map(), unfinished: new Map(), flags };
+  return { plugin, bundled, chains: new Chains(plugin.config), ...processWide(), flags };
 }
