@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import { type JsonObject, parseObject } from "../../schemas/json.ts";
 
-const CHUNK_BYTES = 64 * 1024;
+const [FIRST_CHUNK, LARGEST_CHUNK] = [64 * 1024, 1024 * 1024];
 /** A longer row is passed over. */
 export const MAX_ROW_BYTES = 32 * 1024 * 1024;
 
@@ -12,8 +12,8 @@ export async function* rowsFromEnd(file: string): AsyncGenerator<JsonObject> {
     let position = (await handle.stat()).size;
     let parts: Buffer[] = [];
     let bytes = 0;
-    while (position > 0) {
-      const length = Math.min(position, CHUNK_BYTES);
+    for (let chunk = FIRST_CHUNK; position > 0; chunk = Math.min(chunk * 2, LARGEST_CHUNK)) {
+      const length = Math.min(position, chunk);
       position -= length;
       let { buffer } = await handle.read(Buffer.alloc(length), 0, length, position);
       for (;;) {

@@ -54,14 +54,19 @@ export class Gateway {
     this.port = port;
   }
 
-  /** Installs the plugin, writes the config and starts the gateway. */
-  static async launch(home: Home, block: object, host: object = {}, { oldest = false } = {}): Promise<Gateway> {
+  static async launch(...args: Parameters<typeof Gateway.install>): Promise<Gateway> {
+    const gateway = await Gateway.install(...args);
+    await gateway.start();
+    return gateway;
+  }
+
+  /** Installs the plugin and writes the config. */
+  static async install(home: Home, block: object, host: object = {}, { oldest = false } = {}): Promise<Gateway> {
     if (oldest) home.env.PATH = [OLDEST_BIN, home.env.PATH].join(delimiter);
     const install = await home.run("openclaw", ["plugins", "install", "--force", "--accept-capabilities", TARBALL]);
     if (install.failed) throw new Error(install.message);
     const gateway = new Gateway(home, await freePort());
     home.configure(block, { logging: { file: join(home.dir, "gateway.log") }, ...hostSettings(gateway.port, host) });
-    await gateway.start();
     return gateway;
   }
 
