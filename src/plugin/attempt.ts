@@ -6,6 +6,7 @@ import { launchEnv } from "../claude/launch.ts";
 import { type Failure, isSubagent, Observer } from "../claude/observe.ts";
 import { runAs } from "./admission.ts";
 import { type Live, release } from "./live.ts";
+import { withoutPrelude } from "./prompts.ts";
 import { startFor } from "./resume.ts";
 import type { Shared } from "./shared.ts";
 import type { Thread } from "./thread.ts";
@@ -32,7 +33,9 @@ function isWarmFor({ live, thread }: TurnState, { launch, model }: Admitted): bo
 
 async function contextFor(shared: Shared, state: TurnState, admitted: Admitted): Promise<ExecuteContext> {
   const { live, thread, context } = state;
-  if (isWarmFor(state, admitted)) return { ...context, sessionId: thread.sessionId, useResume: true };
+  if (isWarmFor(state, admitted)) {
+    return { ...context, prompt: withoutPrelude(context.prompt), sessionId: thread.sessionId, useResume: true };
+  }
   const { folder } = admitted.launch.account;
   await Promise.all([live?.vacate(), thread.sessionId && release(shared.lives, thread.sessionId)]);
   shared.plugin.store.folders.add(folder);

@@ -44,11 +44,14 @@ async function* tryAccounts(
     if (choice.basis === "paid" || choice.model !== turn.model)
       plugin.log.warn(describeChoice(choice, turn.model, plugin.now()));
 
+    const { thread } = state;
     const outcome = yield* attempt(shared, state, choice);
     if (outcome.kind === "answered") return undefined;
     const { failure, records } = outcome;
     if (!movesOn(failure)) return { why: failure.text, records };
     plugin.log.info(`${choice.account} could not finish a turn: ${failure.text}`);
+    // A long turn can outlast a limit, so once work was done the accounts that failed earlier are judged afresh.
+    if (state.thread !== thread) skip.length = 0;
     skip.push({
       account: choice.account,
       model: failure.kind === "limit" ? choice.model : undefined,

@@ -6,7 +6,7 @@ import { FAULTS, tokenOf } from "../support/api/index.ts";
 import { claudesOf } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 import { coreScenario } from "./core-scenario.ts";
-import { FABLE, fourLogins, OPUS, useGateway } from "./world.ts";
+import { FABLE, fourLogins, OPUS, toolResults, useGateway } from "./world.ts";
 
 const ALL = ["claw1", "claw2", "claw3", "claw4"];
 
@@ -92,6 +92,18 @@ describe("what moves a turn", () => {
     expect(await say("near", "#c")).toBe("claw2 answers #a #b #c");
     world.store.database.transact((sql) => sql("UPDATE seats SET since = since - 600000").run());
     expect(await say("near", "#d")).toBe("claw1 answers #a #b #c #d");
+  });
+
+  test("a turn that outlasts a limit goes back to the account that refused it (rule 9)", async () => {
+    const { prompt, count } = world.counter("long");
+    world.api.account("claw1").exhaust();
+    world.api.onRequest = (request) => {
+      if (toolResults(request).length === 0) return;
+      world.refill();
+      for (const account of ALL.slice(1)) world.api.account(account).exhaust();
+    };
+    expect(await say("long", `#a ${prompt}`)).toBe("claw1 answers #a");
+    expect(count()).toBe(1);
   });
 
   test("an account near its limit still serves when the others are out (rule 9)", async () => {
