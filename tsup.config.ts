@@ -31,6 +31,8 @@ export default defineConfig({
   },
   async onSuccess() {
     await cp("node_modules/better-sqlite3/prebuilds", "dist/prebuilds", { recursive: true });
+    // The PTY library loads its own files by path, and npm fetches only this platform's binary.
+    await cp("node_modules/@lydell", "dist/node_modules/@lydell", { recursive: true });
     await writeFile("dist/THIRD-PARTY-LICENSES.txt", noticeFor(bundled));
     await writeFile("openclaw.plugin.json", `${JSON.stringify(manifest, null, 2)}\n`);
   },
