@@ -7,14 +7,48 @@ export interface Logger {
   error(message: string): void;
 }
 
+export interface Service {
+  id: string;
+  start(): void;
+  stop(): Promise<void>;
+}
+
+export interface ChatContext {
+  args?: string;
+  agentId?: string;
+  sessionKey?: string;
+  config: unknown;
+}
+
+export interface ChatCommand {
+  name: string;
+  description: string;
+  acceptsArgs: boolean;
+  /** The host refuses senders who are not on its command allowlist. */
+  requireAuth: boolean;
+  handler(context: ChatContext): Promise<{ text: string }>;
+}
+
+export interface AgentEvent {
+  runId: string;
+  stream: string;
+  data: Record<string, unknown>;
+}
+
 export interface PluginApi {
   config: unknown;
   pluginConfig?: unknown;
   logger: Logger;
   runtime: {
     config: { current(): unknown };
-    agent: { session: { getSessionEntry(key: { agentId: string; sessionKey: string }): unknown } };
+    agent: {
+      session: { getSessionEntry(key: { agentId: string; sessionKey: string }): unknown };
+      resolveAgentDir: (config: unknown, agentId: string) => string;
+      resolveAgentWorkspaceDir: (config: unknown, agentId: string) => string;
+    };
+    events: { onAgentEvent(listener: (event: AgentEvent) => void): () => void };
     system: {
+      requestHeartbeat(request: { source: string; intent: string; reason: string }): void;
       runCommandWithTimeout(
         argv: string[],
         options: object,
@@ -23,4 +57,10 @@ export interface PluginApi {
   };
   registerCliBackend(backend: Backend): void;
   registerProvider(provider: object): void;
+  registerService(service: Service): void;
+  registerCommand(command: ChatCommand): void;
+  on(
+    hook: "heartbeat_prompt_contribution",
+    handler: (event: unknown, run: { runId?: string }) => { appendContext: string } | undefined,
+  ): void;
 }

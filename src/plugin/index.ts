@@ -7,6 +7,7 @@ import { backendFor } from "./backend.ts";
 import { createContext } from "./context.ts";
 import { providerFor } from "./provider.ts";
 import { routesOf } from "./routes.ts";
+import { registerMonitor } from "./service.ts";
 import { createShared } from "./shared.ts";
 
 export default {
@@ -27,5 +28,6 @@ export default {
       api.registerCliBackend(backendFor(shared, route));
       api.registerProvider(providerFor({ ...route, models }, host.thinkingProfile));
     }
+    registerMonitor(plugin);
   },
 };
