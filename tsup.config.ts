@@ -9,6 +9,7 @@ const bundled = new Set<string>();
 export default defineConfig({
   entry: {
     "multi-clawd": "src/cli/bin.ts",
+    hook: "src/terminal/hook-client.ts",
     plugin: "src/plugin/index.ts",
   },
   format: "esm",
@@ -17,7 +18,7 @@ export default defineConfig({
   silent: true,
   removeNodeProtocol: false,
   // Everything is bundled: the host copies a plugin's dependencies at each load, and the CLI starts faster.
-  external: [/^openclaw\//],
+  external: [/^openclaw\//, "@lydell/node-pty"],
   esbuildPlugins: [narrowBuiltins, bundledPackages(bundled)],
   esbuildOptions(options) {
     // better-sqlite3 looks for its binaries in ../prebuilds, as seen from the chunk that holds it.

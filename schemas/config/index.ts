@@ -5,6 +5,7 @@ import { MonitorConfig } from "./monitor.ts";
 import { PoolConfig } from "./pool.ts";
 import { ProjectConfig } from "./project.ts";
 import { SyncConfig } from "./sync.ts";
+import { TerminalConfig } from "./terminal.ts";
 
 export const PLUGIN_ID = "multi-clawd";
 
@@ -19,6 +20,7 @@ export const ConfigBlock = Type.Object({
   projects: Type.Optional(Type.Array(ProjectConfig, { description: "Directories bound to a subset of accounts." })),
 
   chain: Type.Optional(ChainConfig),
+  terminal: Type.Optional(TerminalConfig),
 
   sync: Type.Optional(SyncConfig),
 

@@ -49,7 +49,16 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Terminal: {
-    // terminal
+    run: {
+      summary: "start Claude Code on the best account, and move on at a limit",
+      load: () => import("./commands/run.ts"),
+    },
+    switch: { summary: "move a running session to another account", load: () => import("./commands/switch.ts") },
+    sessions: { summary: "list running and recent sessions", load: () => import("./commands/sessions.ts") },
+    attach: {
+      summary: "show and control a running session from this terminal",
+      load: () => import("./commands/attach.ts"),
+    },
   },
 
   "Projects and shells": {

@@ -1,9 +1,9 @@
 import { styleText } from "node:util";
+import { plain } from "../../schemas/text.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
-/** Text from a user or a file, with the control characters that could drive a terminal made visible. */
-export const plain = (text: string) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+export { plain };
 
 /** Colour, where stdout is a terminal and NO_COLOR is not set. */
 export const paint = (style: Style, text: string) =>

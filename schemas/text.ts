@@ -1,0 +1,5 @@
+/** Text from a user or a file, with the control characters that could drive a terminal made visible. */
+export const plain = (text: string) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+
+/** One word for a POSIX shell, quoted only if it needs to be. */
+export const shellWord = (text: string) => (/^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

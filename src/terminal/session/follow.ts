@@ -1,0 +1,97 @@
+import { type FSWatcher, mkdirSync, watch } from "node:fs";
+import { basename, dirname } from "node:path";
+import { ifMissing } from "../../../schemas/fault.ts";
+import { asText, dig, type JsonObject } from "../../../schemas/json.ts";
+import { isSubagent } from "../../claude/observe.ts";
+import { rowsFromEnd } from "../../claude/rows.ts";
+
+/** What a transcript has gained. Each field is the latest of its kind. */
+export interface News {
+  /** An answer, or an API error. */
+  answer?: JsonObject;
+  /** The model that answered without an error, and a time no later than its request. */
+  served?: { model: string; at?: number };
+  /** When a prompt or a tool's result was written, which is no later than the request that follows. */
+  askedAt?: number;
+  /** The id of a prompt, and of one that came from the keyboard. */
+  prompt?: string;
+  typed?: string;
+  /** A hook answered in place of a prompt. */
+  blocked?: boolean;
+  permissionMode?: string;
+  customTitle?: string;
+  aiTitle?: string;
+}
+
+function note(news: News, row: JsonObject, at: number): void {
+  news.permissionMode ??= asText(row.permissionMode);
+  news.customTitle ??= asText(row.customTitle);
+  news.aiTitle ??= asText(row.aiTitle);
+  if (row.type === "system" && row.preventContinuation) news.blocked = true;
+  if (row.type === "user") {
+    news.askedAt ??= at || undefined;
+    news.prompt ??= asText(row.promptId);
+    if (row.promptSource === "typed") news.typed ??= asText(row.promptId);
+    if (news.served) news.served.at ??= at || undefined;
+  }
+  const model = asText(dig(row, "message", "model"));
+  if (row.type !== "assistant" || (model === "<synthetic>" && !row.error)) return;
+  news.answer ??= row;
+  if (model && !row.error) news.served ??= { model };
+}
+
+/** Follows the rows that a transcript gains after a time. The cost does not depend on how long it already is. */
+export class Follower {
+  readonly file: string;
+  readonly #since: number;
+  readonly #onNews: (news: News) => void;
+  #watcher: FSWatcher | undefined;
+  #lastRow: unknown;
+  #reading: Promise<void> = Promise.resolve();
+  #queued = false;
+
+  constructor(file: string, since: number, onNews: (news: News) => void) {
+    this.file = file;
+    this.#since = since;
+    this.#onNews = onNews;
+    try {
+      // The file appears only with the first prompt, so its directory is watched.
+      mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+      this.#watcher = watch(dirname(file), { persistent: false }, (_, name) => {
+        if (!name || name === basename(file)) this.read();
+      }).on("error", () => {});
+    } catch {
+      // Out of watches. Hooks and the status line call `read` too, only a little later.
+    }
+    this.read();
+  }
+
+  /** Resolves once all that is in the file now has been reported. */
+  read(): Promise<void> {
+    if (this.#queued) return this.#reading;
+    this.#queued = true;
+    this.#reading = this.#reading.then(() => this.#readNew()).catch(() => {});
+    return this.#reading;
+  }
+
+  close(): void {
+    this.#watcher?.close();
+  }
+
+  async #readNew(): Promise<void> {
+    this.#queued = false;
+    const news: News = {};
+    let latest: unknown;
+    const walk = async () => {
+      for await (const row of rowsFromEnd(this.file)) {
+        const at = Date.parse(String(row.timestamp));
+        if (row.uuid && (row.uuid === this.#lastRow || at < this.#since)) return;
+        latest ??= row.uuid;
+        if (!isSubagent(row)) note(news, row, at);
+      }
+    };
+    await walk().catch(ifMissing(undefined));
+    this.#lastRow = latest ?? this.#lastRow;
+    this.#onNews(news);
+  }
+}

@@ -1,0 +1,124 @@
+import { on } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../../schemas/fault.ts";
+import { asList, asText, type JsonObject } from "../../../schemas/json.ts";
+import { plain } from "../../../schemas/text.ts";
+import { noteIdentity } from "../../claude/identity.ts";
+import type { HookAnswer } from "../ask.ts";
+import { retryDelay } from "../run.ts";
+import type { News } from "./follow.ts";
+import type { Leg } from "./leg.ts";
+import { runPoolCommand, slashCommandIn } from "./slash.ts";
+import { dueMove, moveIfAtRest, planSwitch } from "./steer.ts";
+
+/** A row reaches the transcript about a tenth of a second after its hook. */
+const ROW_TIMEOUT_MS = 10_000;
+/** Time for the status line to bring the turn's reading, and for `claude` to say that it is idle. */
+const SETTLE_MS = 1000;
+const RETRY_MESSAGE = "The last request failed with a passing API error. Continue from where you left off.";
+
+const printing = (output: object): HookAnswer => ({ print: JSON.stringify(output) });
+
+/** Shows text in place of the prompt, which never reaches the model. */
+const instead = (reason: string) =>
+  printing({
+    decision: "block",
+    reason,
+    hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true },
+  });
+
+/** Whether the transcript comes to show something soon. */
+async function shows(leg: Leg, test: (news: News) => boolean): Promise<boolean> {
+  const poll = setInterval(() => leg.catchUp(), 250);
+  try {
+    for await (const [news] of on(leg, "news", { signal: AbortSignal.timeout(ROW_TIMEOUT_MS) })) {
+      if (test(news)) return true;
+      if (leg.isOver) break;
+    }
+  } catch {
+    // It timed out.
+  } finally {
+    clearInterval(poll);
+  }
+  return false;
+}
+
+/** Answers the hooks of one `claude`. */
+export class Hooks {
+  readonly #leg: Leg;
+  #prompts = 0;
+  #retries = 0;
+
+  constructor(leg: Leg) {
+    this.#leg = leg;
+  }
+
+  async answer(input: JsonObject): Promise<HookAnswer> {
+    if (input.hook_event_name === "UserPromptSubmit") return this.#onPrompt(input);
+    if (input.hook_event_name === "StopFailure") return this.#onFailure();
+    if (input.hook_event_name === "Stop") {
+      const isBusy = asList(input.background_tasks).length + asList(input.session_crons).length > 0;
+      this.#leg.phase = { kind: isBusy ? "occupied" : "quiet" };
+      this.#retries = 0;
+      setTimeout(() => moveIfAtRest(this.#leg).catch(() => {}), SETTLE_MS).unref();
+    }
+    return {};
+  }
+
+  async #onPrompt(input: JsonObject): Promise<HookAnswer> {
+    const leg = this.#leg;
+    const { picker, conversation, screen, listing, world } = leg.session;
+    const prompt = asText(input.prompt) ?? "";
+    conversation.opening ??= prompt;
+    picker.reload();
+    const command = slashCommandIn(prompt);
+    // A prompt can also come from a task or a timer, and then the box may hold a draft. The transcript will tell.
+    leg.box = command ? "empty" : "unknown";
+    leg.promptId = asText(input.prompt_id);
+    screen.markEmpty();
+    if (command) return instead(await this.#run(command).catch((error) => plain(messageOf(error))));
+
+    const isRetry = prompt.includes(RETRY_MESSAGE);
+    if (!isRetry) this.#retries = 0;
+    this.#prompts += 1;
+    await noteIdentity(world.store, leg.account, world.now()).catch(() => {});
+    const mayMove = leg.phase.kind === "quiet" || (leg.phase.kind === "failed" && leg.wanted && !isRetry);
+    leg.phase = { kind: "occupied" };
+    leg.notice = undefined;
+    const move = mayMove ? await dueMove(leg) : undefined;
+    if (!move) {
+      if (conversation.id) picker.sit(conversation.id, leg.account, leg.model);
+      listing.update(conversation, leg.account, { turn: true });
+      return {};
+    }
+    // Stopped this way, the prompt is written to the transcript whole, images and all, and no request is made.
+    shows(leg, ({ prompt: id }) => id !== undefined && id === (leg.promptId ?? id)).then(
+      (isKept) => isKept && leg.move({ ...move, carry: "prompt" }),
+    );
+    const where = move.to.kind === "serve" ? `on ${move.to.account}` : "when quota returns";
+    return printing({ continue: false, stopReason: `multi-clawd takes this prompt up ${where}.` });
+  }
+
+  async #run({ name, words }: { name: string; words: string[] }): Promise<string> {
+    const leg = this.#leg;
+    if (name === "pool") return runPoolCommand(words, leg.session.world, process.stdout.columns || 80);
+    const { message, act } = await planSwitch(leg, words[0], true);
+    // Ending `claude` before it has taken the answer would leave the command in the conversation as a prompt.
+    shows(leg, ({ blocked }) => blocked === true).then(act);
+    return message;
+  }
+
+  /** A limit is acted on from the transcript, which alone tells it from a throttle. Here other faults are retried. */
+  async #onFailure(): Promise<HookAnswer> {
+    const leg = this.#leg;
+    const prompts = this.#prompts;
+    if (leg.phase.kind !== "failed") await shows(leg, () => leg.phase.kind === "failed");
+    const { phase } = leg;
+    if (phase.kind !== "failed" || phase.failure.kind !== "other") return {};
+    const delay = retryDelay(leg.session.picker, phase.error, this.#retries++);
+    if (delay === undefined) return {};
+    leg.notice = `retry ${this.#retries} of ${leg.session.picker.settings.retries} in ${Math.ceil(delay / 1000)}s`;
+    await sleep(delay, undefined, { ref: false });
+    return prompts === this.#prompts && leg.phase === phase && !leg.isOver ? { wake: RETRY_MESSAGE } : {};
+  }
+}

@@ -1,0 +1,70 @@
+import type { Account } from "../../../schemas/config/checked.ts";
+import { asText, type JsonObject } from "../../../schemas/json.ts";
+import { windowsOf } from "../../claude/overview.ts";
+import { NO_EVIDENCE, OVERAGE } from "../../pool/evidence.ts";
+import { policyOf } from "../../pool/policy.ts";
+import type { HookAnswer } from "../ask.ts";
+import type { Leg } from "./leg.ts";
+import { type AccountView, drawStatusLine, readingsIn } from "./status-line.ts";
+import { moveIfAtRest } from "./steer.ts";
+
+/** Answers the status-line calls of one `claude`, and learns the account's usage from them. */
+export class StatusFeed {
+  readonly #leg: Leg;
+  readonly #own: JsonObject | undefined;
+  #lastLimits: string | undefined;
+
+  /** `own` is the user's `statusLine` setting. */
+  constructor(leg: Leg, own: JsonObject | undefined) {
+    this.#leg = leg;
+    this.#own = own;
+  }
+
+  answer(input: JsonObject): HookAnswer {
+    const leg = this.#leg;
+    const { picker, world } = leg.session;
+    picker.reload();
+    this.#learn(input);
+    leg.catchUp();
+    const own = asText(this.#own?.command);
+    if (!picker.settings.statusLine) return { own };
+
+    const account = this.#view(leg.account);
+    const others = picker.members().filter(({ id }) => id !== account.id);
+    const plan = account.status.kind === "paid" ? "paid overage" : "subscription";
+    const print = drawStatusLine(input, {
+      project: picker.project?.name,
+      account,
+      siblings: others.map((member) => this.#view(member)),
+      // Only a subscription's answers carry its limits. A Console key saved by /login gets none.
+      billing: leg.hasServed && !input.rate_limits ? "API" : plan,
+      notice: leg.wanted ? `moving to ${leg.wanted.id} next` : leg.notice,
+      now: world.now(),
+      colour: !world.env.NO_COLOR,
+    });
+    return { own, print };
+  }
+
+  #learn(input: JsonObject): void {
+    const leg = this.#leg;
+    const { screen, world } = leg.session;
+    if (this.#lastLimits === undefined && !leg.promptId) {
+      screen.markEmpty();
+      leg.box = "likely";
+    }
+    // A redraw repeats the last figures, which must not pass for a newer reading than another process has.
+    const limits = JSON.stringify(input.rate_limits ?? {});
+    if (limits === this.#lastLimits) return;
+    this.#lastLimits = limits;
+    world.store.facts.record(leg.account.id, readingsIn(input, world.now()));
+    moveIfAtRest(leg).catch(() => {});
+  }
+
+  #view(account: Account): AccountView {
+    const { picker, world } = this.#leg.session;
+    const evidence = world.store.facts.evidence().get(account.id) ?? NO_EVIDENCE;
+    const windows = windowsOf(evidence, policyOf(picker.config.pool), world.now());
+    const { status } = picker.standing(account, this.#leg.model);
+    return { id: account.id, status, windows: windows.filter(({ window }) => window !== OVERAGE) };
+  }
+}

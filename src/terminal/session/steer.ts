@@ -1,0 +1,143 @@
+// When a session leaves its account.
+import { Fault, messageOf } from "../../../schemas/fault.ts";
+import type { Admitted } from "../../claude/admit.ts";
+import { findAccount } from "../../claude/find-account.ts";
+import { type Failure, movesOn } from "../../claude/observe.ts";
+import { describeStanding } from "../../pool/describe.ts";
+import type { Status } from "../../pool/standing.ts";
+import { allOut } from "../countdown.ts";
+import type { Need } from "../picker.ts";
+import type { Leg, Move, Session } from "./leg.ts";
+
+const isOut = (kind: Status["kind"]) => kind !== "ready" && kind !== "near";
+
+export const needOf = ({ conversation }: Session, current: Need["current"]): Need => ({
+  model: conversation.model,
+  conversation: conversation.id,
+  current,
+});
+
+function best({ session, account }: Leg) {
+  const { picker, conversation } = session;
+  // Seats are kept by model, and the model may be new since the last turn began.
+  if (conversation.id) picker.sit(conversation.id, account, conversation.model);
+  return picker.best(needOf(session, account));
+}
+
+const isSamePlace = (leg: Leg, to: Admitted) =>
+  to.account === leg.account.id &&
+  (leg.stepped ? to.model === leg.model || leg.model.includes(to.model) : to.model === leg.session.conversation.model);
+
+/** In `notify` mode: says what `auto` would do, once. */
+async function advise(leg: Leg, to: Move["to"]): Promise<void> {
+  const { picker, world, folder } = leg.session;
+  const notice = to.kind === "serve" ? `/switch ${to.account} to move on` : "every account is out";
+  if (leg.notice === notice) return;
+  leg.notice = notice;
+  const title = `${leg.account.id} ${describeStanding(picker.standing(leg.account, leg.model), world.now())}`;
+  const body =
+    to.kind === "serve"
+      ? `Type /switch ${to.account}, or run: multi-clawd switch ${to.account} --session ${folder.id}`
+      : allOut(to, world.now()).message;
+  const [{ notifyDesktop }, { runProcess }] = await Promise.all([
+    import("../../monitor/notify.ts"),
+    import("../../claude/run-process.ts"),
+  ]);
+  await notifyDesktop({ title, body }, { run: runProcess, env: world.env });
+}
+
+/** The account has refused a turn. */
+export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
+  const { picker } = leg.session;
+  if (!movesOn(failure) || leg.isOver) return;
+  const chosen = await wantedMove(leg);
+  if (chosen) return leg.move({ to: chosen, carry: "work", cause: "user" });
+  picker.reload();
+  const { mode, limitMoves } = picker.settings;
+  if (mode === "off" || !limitMoves) return;
+  const to = await best(leg);
+  if (mode === "notify") return advise(leg, to);
+  // With nothing to wait for, the session stays open, where /login and /pool can mend things.
+  if (to.kind === "exhausted" && !to.returns) leg.notice = "no other account can serve; see /pool";
+  else leg.move({ to, carry: "work", cause: "limit" });
+}
+
+async function wantedMove(leg: Leg): Promise<Admitted | undefined> {
+  const { wanted, session, account } = leg;
+  if (!wanted) return undefined;
+  return session.picker.named(wanted, needOf(session, account)).catch((error) => {
+    [leg.wanted, leg.notice] = [undefined, messageOf(error)];
+    return undefined;
+  });
+}
+
+/** Where the pool would rather have the next turn. A healthy account is never left, since a restart has its cost. */
+async function voluntaryMove(leg: Leg, onlyIfOut: boolean): Promise<Move["to"] | undefined> {
+  const { picker } = leg.session;
+  const { mode, resume, limitMoves, thresholdMoves } = picker.settings;
+  const { status } = picker.standing(leg.account, leg.model);
+  const out = isOut(status.kind);
+  if (mode === "off" || !resume || !(out ? limitMoves : thresholdMoves && !onlyIfOut)) return undefined;
+  if (status.kind === "ready" && !leg.stepped) return undefined;
+  if (leg.named && (!out || leg.named === status.kind)) return undefined;
+  // An organisation's refusal is shown, not worked around.
+  if (status.kind === "benched" && status.failure.cause === "forbidden") return undefined;
+
+  const to = await best(leg);
+  const couldCharge = status.kind === "paid" || (status.kind === "limited" && status.by.kind === "reading");
+  if (to.kind === "serve" ? isSamePlace(leg, to) : !(to.returns && couldCharge)) return undefined;
+  if (mode === "auto") return to;
+  advise(leg, to).catch(() => {});
+  return undefined;
+}
+
+/** The move that should come before the next turn, if any. */
+export async function dueMove(leg: Leg, onlyIfOut = false): Promise<Omit<Move, "carry"> | undefined> {
+  const chosen = await wantedMove(leg);
+  const to = chosen ?? (await voluntaryMove(leg, onlyIfOut));
+  return to && { to, cause: chosen ? "user" : "threshold" };
+}
+
+/** Whether a restart now would lose nothing: no turn, no background work and no half-typed prompt. */
+async function isAtRest(leg: Leg, byUser: boolean): Promise<boolean> {
+  const isIdle = leg.phase.kind !== "occupied" && (await leg.presence())?.idle !== false;
+  return isIdle && (leg.box === "empty" || (byUser && leg.box === "likely")) && leg.session.screen.isUntouched();
+}
+
+/** Moves now if a move is due and loses nothing. Otherwise the next prompt takes it up. */
+export async function moveIfAtRest(leg: Leg, onlyIfOut = false): Promise<void> {
+  if (leg.phase.kind !== "quiet" || leg.isOver) return;
+  const move = await dueMove(leg, onlyIfOut);
+  if (!move || move.to.kind === "exhausted" || move.to.basis === "retest") return;
+  if (await isAtRest(leg, move.cause === "user")) leg.move({ ...move, carry: "nothing" });
+}
+
+/** The account that a switch means, cleared to launch. */
+export async function switchTarget(session: Session, need: Need, name: string | undefined): Promise<Admitted> {
+  const { picker, world } = session;
+  if (name) return picker.named(await findAccount(picker.config.accounts, name), need);
+  const other = await picker.other(need);
+  if (other.kind === "serve") return other;
+  const each = other.standings.map((standing) => ` ${standing.member.id} ${describeStanding(standing, world.now())}.`);
+  throw new Fault(`No other account can serve.${each.join("")}`);
+}
+
+/** A switch that the user asked for. `act` carries it out, and is called once the message has been handed on. */
+export async function planSwitch(leg: Leg, name: string | undefined, force: boolean) {
+  const { session, account, phase } = leg;
+  const to = await switchTarget(session, needOf(session, account), name);
+  const stay = () => {
+    leg.wanted = undefined;
+  };
+  if (to.account === account.id) return { message: `This session is on ${account.id} already.`, act: stay };
+  const isBlocked = phase.kind === "failed" && movesOn(phase.failure);
+  if (force || (await isAtRest(leg, true))) {
+    const carry = isBlocked || phase.kind === "occupied" ? "work" : "nothing";
+    return { message: `Switching to ${to.account}.`, act: () => leg.move({ to, carry, cause: "user" }) };
+  }
+  const why = phase.kind === "occupied" ? "once its work is done" : "with its next prompt, since one may be half typed";
+  const act = () => {
+    leg.wanted = to.launch.account;
+  };
+  return { message: `The session moves to ${to.account} ${why}. Add --now to move at once.`, act };
+}

@@ -1,0 +1,51 @@
+import { type JsonObject, parseObject } from "../../../schemas/json.ts";
+import type { Ask, HookAnswer } from "../ask.ts";
+import { gatherRecent } from "../gather.ts";
+import { Hooks } from "./hooks.ts";
+import type { Leg } from "./leg.ts";
+import { StatusFeed } from "./status.ts";
+import { moveIfAtRest, onFailure } from "./steer.ts";
+
+const PRESENCE_MS = 1000;
+/** After the launch has had the machine to itself. */
+const GATHER_AFTER_MS = 2000;
+
+/** Wires up all that reacts to one `claude`. None of it can fail in a way that the session would feel. */
+export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
+  const { picker, world } = leg.session;
+  const [hooks, status] = [new Hooks(leg), new StatusFeed(leg, ownStatusLine)];
+  const quietly = (work: () => Promise<unknown>) => () => void work().catch(() => {});
+  leg.on("failure", (failure) => quietly(() => onFailure(leg, failure))());
+
+  // With `disableAllHooks` or `--safe-mode` no hook ever calls, and this is all that there is to go by.
+  const unheard = setInterval(
+    quietly(async () => {
+      leg.adopt((await leg.presence())?.sessionId ?? "");
+      await leg.catchUp();
+    }),
+    PRESENCE_MS,
+  );
+  const idle = setInterval(
+    quietly(() => {
+      picker.reload();
+      return moveIfAtRest(leg, true);
+    }),
+    Math.min(picker.settings.idleMoveMs, 2 ** 31 - 1),
+  );
+  const gather = setTimeout(
+    quietly(() => gatherRecent(picker.siblingsOf(leg.account), leg.account, world.cwd)),
+    GATHER_AFTER_MS,
+  );
+
+  return {
+    async answer({ kind, input }: Extract<Ask, { input: string }>): Promise<HookAnswer> {
+      const record = parseObject(input);
+      if (!record || !(await leg.observe(record))) return {};
+      if (kind === "status-line") return status.answer(record);
+      clearInterval(unheard);
+      idle.refresh();
+      return hooks.answer(record);
+    },
+    stop: () => [unheard, idle, gather].forEach(clearTimeout),
+  };
+}
