@@ -62,11 +62,19 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   "Projects and shells": {
+    project: { summary: "bind directories to some of your accounts", load: () => import("./commands/project.ts") },
     stats: { summary: "sum sessions, active time, turns and tokens", load: () => import("./commands/stats.ts") },
     sync: {
       summary: "share skills, plugins, MCP servers and more between accounts",
       load: () => import("./commands/sync.ts"),
     },
+    "shell-init": {
+      summary: "print the code that gives a shell `use` and a launcher for each project",
+      load: () => import("./commands/shell-init.ts"),
+    },
+    "shell-env": { summary: "print the code behind `use`", load: () => import("./commands/shell-env.ts") },
+    launcher: { summary: "write the launchers as files, for cmd.exe and IDEs", load: () => import("./commands/launcher.ts") },
+    hook: { summary: "catch usage limits in a plain `claude` too", load: () => import("./commands/hook.ts") },
   },
 
   Background: {

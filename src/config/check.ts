@@ -1,4 +1,3 @@
-import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AccountConfig } from "../../schemas/config/account.ts";
 import type { Account, Config, Login } from "../../schemas/config/checked.ts";
@@ -6,6 +5,7 @@ import { ConfigBlock } from "../../schemas/config/index.ts";
 import { POOL_DEFAULTS } from "../../schemas/config/pool.ts";
 import { asText, dig } from "../../schemas/json.ts";
 import { expandPath, type Paths } from "./paths.ts";
+import { fenceOf, realDir } from "./projects.ts";
 import { type Problem, prune } from "./prune.ts";
 
 /** Ids that the host owns. */
@@ -65,7 +65,10 @@ export function checkConfig(raw: unknown, paths: Paths): { config: Config; probl
       if (!declared.includes(id)) invalid(path, `names ${id}, which is not in accounts`);
       return accounts.some((account) => account.id === id);
     });
-  const realDir = (dir: string) => (existsSync(dir) ? realpathSync(dir) : dir);
+  block.projects = [dig(raw, "projects") ?? []].flat().map((entry, index) => block.projects?.[index] ?? fenceOf(entry, index));
+  for (const [index, { name }] of block.projects.entries()) {
+    if (block.projects.findIndex((other) => other.name === name) < index) invalid(`projects[${index}].name`, "is already taken");
+  }
 
   const { pool, projects = [], claudePath, ...rest } = closeGaps(block);
   const config: Config = {
