@@ -2,7 +2,7 @@
 // --hosts or --oldest, the real hosts. Plain JavaScript with no dependencies, because it runs before all of those.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -54,6 +54,18 @@ function installPackages(folder, ...options) {
   writeFileSync(stamp, wanted);
 }
 
+// To build a git URL, npm runs `npm install` in a temporary clone. Under --global that inner run is global too, and
+// puts a link to the clone where the package is about to be unpacked. The clone is then deleted, and the package with it.
+function unlinkTemporaryClone() {
+  const { _PACOTE_NO_PREPARE_: isFromGit, npm_config_global_prefix: prefix } = process.env;
+  if (!isFromGit || !prefix) return;
+  const target = join(prefix, shell ? "" : "lib", "node_modules", "multi-clawd");
+  if (!existsSync(target) || !lstatSync(target).isSymbolicLink() || realpathSync(target) !== realpathSync(root)) return;
+  unlinkSync(target);
+  mkdirSync(target);
+}
+
+unlinkTemporaryClone();
 const path = Object.keys(env).find((name) => name.toUpperCase() === "PATH") ?? "PATH";
 env[path] = [nodeFolder(), join(root, "node_modules", ".bin"), env[path]].join(delimiter);
 installPackages(".", "--ignore-scripts");

@@ -1,9 +1,10 @@
 import { editConfig } from "../config/edit/apply.ts";
 import { type Edits, type Place, type Plan, planEdits } from "../config/edit/plan.ts";
 import { type Path, pathText, type Step } from "../config/edit/steps.ts";
+import { describeProblem } from "../config/prune.ts";
 import { BLOCK_PATH } from "../config/read.ts";
 import { redact } from "../config/redact.ts";
-import { paint, plain, print } from "./print.ts";
+import { paint, plain, print, warn } from "./print.ts";
 
 /** For `.option(...DRY_RUN)`. */
 export const DRY_RUN = ["--dry-run", "show what would change, and write nothing"] as const;
@@ -40,6 +41,7 @@ export function changeConfig(place: Place, edits: Edits, { dryRun = false } = {}
   const plan = dryRun ? { ...planEdits(place, edits), backups: [] } : editConfig(place, edits);
   printPlan(plan);
   printBackups(plan.backups);
+  for (const problem of plan.result.problems) warn(describeProblem(problem));
   if (plan.steps.length === 0) print("The config needs no change.");
   else if (dryRun) print("Dry run: nothing was written.");
   return plan;

@@ -15,11 +15,25 @@ export interface Entry {
 /** By heading, as `--help` shows them. Only the command that runs is loaded. */
 export const COMMANDS: Record<string, Record<string, Entry>> = {
   "Set up": {
-    // setup
+    setup: { summary: "find your logins, pool them and connect OpenClaw", load: () => import("./commands/setup.ts") },
+    config: { summary: "show and change settings", load: () => import("./commands/config.ts") },
+    update: { summary: "upgrade the command and the plugin", load: () => import("./commands/update.ts") },
+    uninstall: { summary: "undo setup, and keep the logins", load: () => import("./commands/uninstall.ts") },
   },
 
   Accounts: {
-    // accounts
+    add: { summary: "add an account", load: () => import("./commands/add.ts") },
+    login: { summary: "sign an account in", load: () => import("./commands/login.ts") },
+    accept: { summary: "pin an account to whoever is signed in to it now", load: () => import("./commands/accept.ts") },
+    remove: { summary: "remove an account, and keep its login", load: () => import("./commands/remove.ts") },
+    rename: { summary: "give an account, or the pool, another id", load: () => import("./commands/rename.ts") },
+    enable: { summary: "let automatic choices use an account again", load: () => import("./commands/enable.ts") },
+    disable: { summary: "keep automatic choices off an account", load: () => import("./commands/disable.ts") },
+    reorder: { summary: "set the pool's order of preference", load: () => import("./commands/reorder.ts") },
+    reset: {
+      summary: "forget an account's readings, refusals and login failures",
+      load: () => import("./commands/reset.ts"),
+    },
   },
 
   See: {

@@ -20,7 +20,7 @@ const NAMES: Record<string, string> = {
   string: "text",
 };
 
-function expectation(schema: TSchema): string {
+export function expectation(schema: TSchema): string {
   const least = schema.minimum === undefined ? "" : `, ${schema.minimum} or more`;
   return schema.expected ?? NAMES[schema.type] ?? (schema.type ? `a number${least}` : "of another form");
 }

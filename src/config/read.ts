@@ -15,7 +15,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 export type ReadSource = (file: string) => string;
 
 const broken = (file: string, cause: string) =>
-  new Fault(`${file} cannot be read: ${cause}`, { next: "multi-clawd config edit" });
+  new Fault(`${file} cannot be read: ${cause}`, { next: `multi-clawd config edit ${JSON.stringify(file)}` });
 
 /** The text of openclaw.json or of a file that it includes, byte-order mark and all. */
 export function readSource(file: string): string {

@@ -23,10 +23,15 @@ const KEEP_BACKUPS = 50;
 const refusal = (file: string, cause: string) =>
   new Fault(`${file} was not changed: ${cause}`, { next: "the same command with --dry-run, to make the edit by hand" });
 
-/** SQLite's lock, because the system lifts it when its holder is killed, on every platform. */
-function locked<T>({ paths, env }: Place, action: () => T): T {
+export function refuseReadOnly({ paths, env }: Place): void {
   const flag = ["OPENCLAW_CONFIG_READONLY", "OPENCLAW_NIX_MODE"].find((name) => env[name] === "1");
   if (flag) throw refusal(paths.configFile, `${flag} is set`);
+}
+
+/** SQLite's lock, because the system lifts it when its holder is killed, on every platform. */
+function locked<T>(place: Place, action: () => T): T {
+  refuseReadOnly(place);
+  const { paths } = place;
   const file = join(paths.stateDir, "config.lock");
   let lock: Sqlite.Database | undefined;
   try {
@@ -52,7 +57,7 @@ function checkWritable({ file, before }: Source): void {
   if (!isUtf8(readFileSync(file))) throw refusal(file, "it is not UTF-8, so some characters would be lost");
 }
 
-function backUp({ paths }: Place, sources: readonly Source[]): string[] {
+export function backUp({ paths }: Place, sources: readonly Source[]): string[] {
   const folder = join(paths.stateDir, "backups");
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (const name of readdirSync(folder).sort().slice(0, -KEEP_BACKUPS)) rmSync(join(folder, name));

@@ -52,6 +52,11 @@ export class Draft {
     });
   }
 
+  /** The file that holds a value, or the nearest one above it that exists. */
+  fileOf(path: Path): string {
+    return this.#partsAt(path).at(-1)?.file ?? (path.length > 0 ? this.fileOf(path.slice(0, -1)) : this.#root);
+  }
+
   /** Returns the file that it changed. */
   take(step: Step): string {
     const key = step.path.at(-1) as string | number;

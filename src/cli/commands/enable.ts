@@ -1,0 +1,3 @@
+import { defineSwitch } from "../setup/switch.ts";
+
+export const define = defineSwitch(true);

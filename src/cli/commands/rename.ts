@@ -1,0 +1,22 @@
+import { renameEdits } from "../../accounts/membership.ts";
+import { findAccount } from "../../claude/find-account.ts";
+import { changeConfig, DRY_RUN } from "../change.ts";
+import type { Define } from "../commands.ts";
+import { examples, print } from "../print.ts";
+import { warnOfStoredRefs } from "../setup/stored-refs.ts";
+
+export const define: Define = (command, context) =>
+  command
+    .argument("<account>", "its id, position, folder or part of its email; or the pool's id")
+    .argument("<id>", "the new id")
+    .option(...DRY_RUN)
+    .addHelpText("after", examples("rename claw2 work", "rename 1 home --dry-run"))
+    .action(async (name, id, { dryRun }) => {
+      const { accounts, pool } = context.load().config;
+      const from = name === pool?.id ? name : (await findAccount(accounts, name)).id;
+      if (changeConfig(context, renameEdits(from, id, context.paths), { dryRun }).steps.length === 0) return;
+      warnOfStoredRefs(context, [from]);
+      if (dryRun) return;
+      context.store.accounts.rename(from, id);
+      print(`${from} is now ${id}.`);
+    });

@@ -1,0 +1,168 @@
+// Setup's questions. Each has a flag, and its default keeps things as they are on a second run.
+import { existsSync } from "node:fs";
+import { STRATEGY_NAMES, type StrategyName } from "../../../schemas/config/pool.ts";
+import { messageOf } from "../../../schemas/fault.ts";
+import { dig } from "../../../schemas/json.ts";
+import { type Addition, homePath } from "../../accounts/add.ts";
+import { type FoundLogin, findLogins } from "../../accounts/find-logins.ts";
+import { describeIdentity } from "../../accounts/identity.ts";
+import { ENABLED_PATH } from "../../accounts/providers.ts";
+import { parseTokenRef } from "../../accounts/token.ts";
+import { findOpenClaw } from "../../install/openclaw.ts";
+import { chainUsesPool, preferredModel } from "../../install/wiring.ts";
+import { confirm, input, select } from "../ask.ts";
+import type { Context, Loaded } from "../context.ts";
+import { paint, plain, print } from "../print.ts";
+import { screenWidth, wrap } from "../table.ts";
+import { pathArgument } from "./options.ts";
+
+export interface Flags {
+  found?: boolean;
+  /** The logins that flags name. */
+  named: Addition[];
+  strategy?: StrategyName;
+  paidOverage?: "never" | "last-resort";
+  openclaw?: boolean;
+  chain?: boolean;
+  model?: string;
+}
+
+export interface Answers {
+  additions: Addition[];
+  /** Undefined leaves a setting as it is. */
+  strategy?: StrategyName;
+  paidOverage?: "never" | "last-resort";
+  openclaw: "yes" | "no" | "absent";
+  /** The model to put first in the chain, through the pool. */
+  model?: string;
+  /** The user has a native login and chose to keep it out of the pool. */
+  sparesNative: boolean;
+}
+
+const STRATEGIES: Record<StrategyName, string> = {
+  adaptive: "keep warm conversations put, and spend quota before it expires",
+  ordered: "the first healthy account in the list",
+  "reset-aware": "the account whose week resets soonest",
+  headroom: "the account with the most left",
+  drain: "use one account up before the next",
+  balanced: "stay until full, then the least used",
+  manual: "never move by itself",
+};
+
+const MORE = {
+  done: "No, go on",
+  folder: "Sign in to a new login folder (recommended)",
+  existing: "Use a login folder that I already have",
+  file: "Keep a setup token in a private file",
+  ref: "Read a setup token from an OpenClaw secret",
+};
+
+const SEATS =
+  "Conversations move between the accounts of a pool. If you pool a team's or a client's seat, any of your conversations can move to it, and its own can move to the others.";
+const OVERAGE =
+  "An account with extra usage switched on goes on at a cost once its plan is used up. The pool does not choose it then, unless you allow that.";
+
+function problemIn(parse: () => unknown): string | undefined {
+  try {
+    parse();
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+async function askForLogin(
+  kind: Exclude<keyof typeof MORE, "done">,
+  { paths }: Context,
+  check: (addition: Addition) => void,
+): Promise<Addition> {
+  if (kind === "folder") return {};
+  if (kind === "file") return { tokenFile: true };
+  const parse = (answer: string): Addition =>
+    kind === "ref" ? { tokenRef: parseTokenRef(answer) } : { configDir: pathArgument(answer, paths) };
+  const problem = (answer: string) =>
+    problemIn(() => check(parse(answer))) ??
+    (kind === "ref" || (answer && existsSync(pathArgument(answer, paths))) ? undefined : "There is no such folder");
+  return parse(
+    await input(kind === "ref" ? "The secret, as env:NAME or source:provider:id:" : "The folder:", undefined, problem),
+  );
+}
+
+/** `check` throws for logins that cannot be added together. Without `isAsking`, flags and defaults decide. */
+export async function interview(
+  context: Context,
+  loaded: Loaded,
+  flags: Flags,
+  isAsking: boolean,
+  check: (additions: Addition[]) => void,
+): Promise<Answers> {
+  const { pool, accounts } = loaded.config;
+  const say = async (text: string) => print(await wrap(plain(text), screenWidth(context.env)));
+  const agrees = async (flag: boolean | undefined, question: string, preset: boolean) =>
+    flag ?? (isAsking ? confirm(question, preset) : preset);
+  const nameOf = ({ path, identity, addition }: FoundLogin) =>
+    `${homePath(path, context.paths)}${identity ? `, ${describeIdentity(identity)}` : addition.tokenFile ? ", a setup token" : ""}`;
+
+  if (accounts.length > 0) await say(`Accounts so far: ${accounts.map(({ id }) => id).join(", ")}`);
+  const additions = [...flags.named];
+  const found = (await findLogins(context, loaded.config)).filter(
+    ({ addition }) => !problemIn(() => check([...additions, addition])),
+  );
+  if (found.length > 0 || additions.length > 0) await say(SEATS);
+  for (const login of found) {
+    if (await agrees(flags.found, `Pool ${nameOf(login)}?`, false)) additions.push(login.addition);
+    else if (!isAsking) await say(`Found, and not pooled: ${nameOf(login)}`);
+  }
+
+  while (isAsking && flags.named.length === 0) {
+    const kind = await select(
+      "Add another account?",
+      MORE,
+      accounts.length + additions.length === 0 ? "folder" : "done",
+    );
+    if (kind === "done") break;
+    additions.push(await askForLogin(kind, context, (addition) => check([...additions, addition])));
+  }
+
+  let { strategy, paidOverage } = flags;
+  if (isAsking && !strategy) {
+    const texts = Object.fromEntries(
+      STRATEGY_NAMES.map((name) => [name, `${name} ${paint("dim", `- ${STRATEGIES[name]}`)}`]),
+    );
+    strategy = await select(
+      "How should the pool choose?",
+      texts as typeof STRATEGIES,
+      pool ? (pool.strategy ?? "ordered") : "adaptive",
+    );
+  }
+  if (isAsking && !paidOverage) {
+    await say(OVERAGE);
+    const pays = await confirm(
+      "Allow paid overage when no account has plan quota left?",
+      pool?.paidOverage === "last-resort",
+    );
+    paidOverage = pays ? "last-resort" : "never";
+  }
+  const sparesNative = found.some(({ addition }) => addition.native && !additions.includes(addition));
+  const answers = { additions, strategy, paidOverage, sparesNative };
+
+  if (!findOpenClaw(context.env)) return { ...answers, openclaw: "absent" };
+  // `enabled: false` beside a pool is an earlier no; `true` is an earlier yes, after which the chain is the user's own.
+  const enabled = pool && dig(loaded.hostConfig, ...ENABLED_PATH);
+  if (
+    !(await agrees(flags.openclaw ?? (enabled ? true : undefined), "Use the pool in OpenClaw too?", enabled !== false))
+  )
+    return { ...answers, openclaw: "no" };
+  const pointed = chainUsesPool(loaded);
+  const points = await agrees(
+    flags.model ? true : (flags.chain ?? (pointed ? false : undefined)),
+    "Put the pool first in the default model chain?",
+    !enabled,
+  );
+  const askModel = () =>
+    input("With which model?", preferredModel(loaded), (answer) =>
+      /^[^\s/]+$/.test(answer) ? undefined : "Give a model id, such as claude-opus-5",
+    );
+  const model = points ? (flags.model ?? (isAsking ? await askModel() : preferredModel(loaded))) : undefined;
+  return { ...answers, openclaw: "yes", model };
+}
