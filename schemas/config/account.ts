@@ -29,6 +29,22 @@ export const AccountConfig = Type.Object({
   enabled: Type.Optional(
     Type.Boolean({ default: true, description: "false keeps automatic choices off this account." }),
   ),
+  reserve: Type.Optional(
+    Type.Number({
+      minimum: 0,
+      exclusiveMaximum: 1,
+      default: 0,
+      description: "The share of each window that gateway turns leave for the terminal and for plain `claude`.",
+      expected: "a fraction from 0 to under 1, such as 0.2",
+    }),
+  ),
+  planSize: Type.Optional(
+    Type.Number({
+      exclusiveMinimum: 0,
+      description: "The plan's quota as a multiple of Pro's, where the login does not say it: 5 or 20 for Max.",
+      expected: "a number over 0, such as 5",
+    }),
+  ),
   models: Type.Optional(Type.Array(Text("A model id."), { description: "Extra catalog rows for this backend." })),
   defaultModel: Type.Optional(Text("The model that probes use.")),
 });

@@ -59,7 +59,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Plan: {
-    // plan
+    simulate: { summary: "compare strategies and pool sizes on your own work", load: () => import("./commands/simulate.ts") },
   },
 
   Terminal: {

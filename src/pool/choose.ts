@@ -1,14 +1,16 @@
+import type { Demand } from "./demand.ts";
+import { keepReserves } from "./reserve.ts";
 import { type Evidence, NO_EVIDENCE } from "./evidence.ts";
 import { type Model, modelKey, modelOf } from "./model.ts";
 import type { Policy } from "./policy.ts";
 import { canServe, type Member, type Standing, standingOf } from "./standing.ts";
 import { STRATEGIES } from "./strategies/index.ts";
-import { isFilled, type Seat } from "./strategies/strategy.ts";
+import { isFilled, type Seat, type Strategy } from "./strategies/strategy.ts";
 
 export interface Request {
   model: string;
   origin: "gateway" | "terminal";
-  /** The user named the one member outright, so only a drifted identity or a failure in this turn stops it. */
+  /** The user named the one member outright, so only a drifted identity, its reserve or a failure in this turn stops it. */
   named?: boolean;
   /** Whether the ladder applies. */
   mayDegrade?: boolean;
@@ -23,6 +25,10 @@ export interface Situation {
   request: Request;
   /** Where this conversation sits for a model. */
   seatFor: (model: string) => Seat | undefined;
+  /** Asked for only when a conversation has to be placed. Absent: nothing is running and every hour is alike. */
+  demand?: () => Demand;
+  /** Stands in for the policy's strategy, so that a benchmark can try other rules on the same eligibility. */
+  strategy?: Strategy;
   now: number;
 }
 
@@ -63,7 +69,7 @@ function heldTo({ members, policy, request, seatFor }: Situation): Member | unde
 function standingsFor(situation: Situation, model: Model): Standing[] {
   const { members, evidence, policy, request, now } = situation;
   const held = heldTo(situation);
-  return members.map((member) => {
+  const standings = members.map((member) => {
     const enabled = request.named ? { ...member, enabled: true } : member;
     const standing = standingOf(enabled, evidence.get(member.id) ?? NO_EVIDENCE, model, policy, now);
     const skip = skipFor(request, member.id, model.id);
@@ -74,14 +80,16 @@ function standingsFor(situation: Situation, model: Model): Standing[] {
     }
     return standing;
   });
+  return request.origin === "gateway" ? keepReserves(standings, evidence, policy) : standings;
 }
 
-function serverAmong(standings: Standing[], model: string, { policy, seatFor, now }: Situation): Server | undefined {
+function serverAmong(standings: Standing[], model: string, situation: Situation): Server | undefined {
+  const { policy, evidence, seatFor, demand, strategy = STRATEGIES[policy.strategy], now } = situation;
   const seat = seatFor(model);
   const isSeat = (standing: Standing) => standing.member.id === seat?.account;
   const eligible = standings.filter(canServe);
   if (isFilled(eligible)) {
-    const pick = STRATEGIES[policy.strategy]({ eligible, current: eligible.find(isSeat), seat, policy, now });
+    const pick = strategy({ eligible, current: eligible.find(isSeat), seat, policy, evidence, demand, now });
     return { account: pick.standing.member.id, basis: "plan", because: pick.because };
   }
   if (policy.paidOverage === "never") return undefined;
@@ -121,6 +129,7 @@ function rungsBelow({ request, policy }: Situation): readonly string[] {
 
 function namedServer([standing]: Standing[], { request }: Situation): Server | undefined {
   if (!standing || standing.status.kind === "drifted" || skipFor(request, standing.member.id, request.model)) return;
+  if (standing.status.kind === "limited" && standing.status.reserve) return;
   return { account: standing.member.id, basis: "named", because: "it was named outright" };
 }
 

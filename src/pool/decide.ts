@@ -1,4 +1,5 @@
 import { type Choice, choose, type Request, type Serve } from "./choose.ts";
+import { BUSY_MS, busyAccounts } from "./demand.ts";
 import { describeStanding } from "./describe.ts";
 import { FIVE_HOUR, WEEKLY } from "./evidence.ts";
 import { modelKey } from "./model.ts";
@@ -15,7 +16,8 @@ export interface Turn extends Request {
 export function decide(store: Store, members: readonly Member[], policy: Policy, turn: Turn, now: number): Choice {
   const { conversation } = turn;
   const seatFor = (model: string) => (conversation ? store.seats.get(conversation, modelKey(model)) : undefined);
-  return choose({ members, evidence: store.facts.evidence(), policy, request: turn, seatFor, now });
+  const demand = () => ({ busy: busyAccounts(store.seats.since(now - BUSY_MS)), rhythm: store.turns.rhythm(now) });
+  return choose({ members, evidence: store.facts.evidence(), policy, request: turn, seatFor, demand, now });
 }
 
 const usedOf = (standing: Standing | undefined, window: string) =>
@@ -31,6 +33,7 @@ function reasonFor(choice: Serve, left: Standing | undefined, now: number): stri
 /** Notes that a turn is running where `choice` says, and adds a move to the history if the conversation was elsewhere. */
 export function takeSeat(store: Store, turn: Turn, choice: Serve, now: number): void {
   const { conversation, origin } = turn;
+  store.turns.add(now);
   if (!conversation) return;
   const model = modelKey(choice.model);
   const before = store.seats.get(conversation, model);

@@ -40,6 +40,10 @@ export function describeStanding({ member, status }: Standing, now: number): str
     case "paid":
       return `is on paid overage${status.until ? `; plan quota returns ${when(status.until, now)}` : ""}`;
     case "limited":
+      if (status.reserve) {
+        const kept = `the last ${percent(status.reserve)} of its ${windowName(status.by)} window`;
+        return `is keeping ${kept} in reserve; back for gateway turns ${when(status.until, now)}`;
+      }
       return `is at its ${windowName(status.by)} limit; back ${when(status.until, now)}`;
     case "benched":
       return status.failure.cause === "forbidden"

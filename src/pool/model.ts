@@ -8,9 +8,7 @@ export function modelKey(model: string): string {
 }
 
 /** The family of a model id, alias or display name: `opus`, `sonnet`, `fable`, or whatever comes next. */
-export function familyOf(model: string): string {
-  return /[a-z]+/.exec(modelKey(model))?.[0] ?? model;
-}
+export const familyOf = (model: string) => modelOf(model).family;
 
 /** A model with the two scopes that can bind it, worked out once for a choice. */
 export interface Model {
@@ -19,7 +17,10 @@ export interface Model {
   family: string;
 }
 
-export const modelOf = (id: string): Model => ({ id, key: modelKey(id), family: familyOf(id) });
+export function modelOf(id: string): Model {
+  const key = modelKey(id);
+  return { id, key, family: /[a-z]+/.exec(key)?.[0] ?? id };
+}
 
 /** No scope means the whole account. Otherwise a scope is a family (`opus`) or one model (`opus-4-8`). */
 export const binds = (scope: string | undefined, model: Model) =>

@@ -14,19 +14,26 @@ import type { Policy } from "./policy.ts";
 /** How long a failed login is benched, and how long an exhausted pool waits before it re-tests a refusal. */
 export const RETEST_MS = 15 * 60_000;
 const REFUSAL_WITHOUT_RESET_MS = 60 * 60_000;
+/** Where a full window runs on into paid usage, a turn that starts above this may well end there. */
+const BEFORE_PAYING = 0.95;
 
 /** The part of an account that a choice needs. */
 export interface Member {
   id: string;
   enabled: boolean;
+  reserve?: number;
+  planSize?: number;
 }
 
-/** Where one account stands for one model. `ready` and `near` can serve from plan quota. */
+/**
+ * Where one account stands for one model. `ready` and `near` can serve from plan quota. `limited` has a `reserve` when
+ * that, and not the provider, is what stops the turn.
+ */
 export type Status =
   | { kind: "ready" }
   | { kind: "near"; reading: Reading }
   | { kind: "paid"; until: number | undefined }
-  | { kind: "limited"; by: Refusal | Reading; until: number; retestAt: number | undefined }
+  | { kind: "limited"; by: Refusal | Reading; until: number; retestAt: number | undefined; reserve?: number }
   | { kind: "benched"; failure: LoginFailure; until: number }
   | { kind: "drifted" }
   | { kind: "disabled" }
@@ -37,11 +44,13 @@ export interface Standing {
   status: Status;
   /** The readings that are current and bind the model. */
   readings: Reading[];
+  /** The share of each window that this turn must leave. */
+  reserve?: number;
 }
 
 export const canServe = ({ status }: Standing) => status.kind === "ready" || status.kind === "near";
 
-const expiryOf = (fact: Reading | { at: number; resetsAt?: number }, policy: Policy) =>
+export const expiryOf = (fact: Reading | { at: number; resetsAt?: number }, policy: Policy) =>
   fact.resetsAt ?? fact.at + policy.staleAfterMs;
 
 /** A passed reset voids a reading; one with no reset lasts for `staleAfterMs`. */
@@ -50,10 +59,11 @@ export const isCurrent = (reading: Reading, policy: Policy, now: number) => now 
 export const thresholdFor = (reading: Reading, policy: Policy) =>
   reading.window.includes("hour") ? policy.threshold : policy.weeklyThreshold;
 
-function isNear(reading: Reading, policy: Policy): boolean {
+function isNear(reading: Reading, policy: Policy, mayPay: boolean): boolean {
+  const threshold = Math.min(thresholdFor(reading, policy), mayPay ? BEFORE_PAYING : 1);
   // A weekly warning can come at 30%, so only a 5-hour warning counts without a number.
-  if (reading.used === undefined) return reading.warning === true && reading.window === FIVE_HOUR;
-  return reading.used >= thresholdFor(reading, policy);
+  if (reading.used === undefined) return reading.warning === true && reading.window === FIVE_HOUR && threshold < 1;
+  return reading.used >= threshold;
 }
 
 const servedSince = ({ successes }: Evidence, { at, scope }: Refusal | Reading) =>
@@ -74,7 +84,7 @@ function quotaStatus(evidence: Evidence, readings: Reading[], model: Model, poli
 
   let near: Reading | undefined;
   for (const reading of readings) {
-    if (isNear(reading, policy) && (reading.used ?? 0) >= (near?.used ?? 0)) near = reading;
+    if (isNear(reading, policy, overage?.available === true) && (reading.used ?? 0) >= (near?.used ?? 0)) near = reading;
     if (reading.window === OVERAGE || (reading.used ?? 0) < 1) continue;
     // An account that has served since, and cannot have charged for it, was not quite full.
     if (overage?.available === false && servedSince(evidence, reading)) continue;

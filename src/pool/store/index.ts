@@ -10,6 +10,7 @@ import { Moves } from "./moves.ts";
 import { Samples } from "./samples.ts";
 import { Seats } from "./seats.ts";
 import { Sessions } from "./sessions.ts";
+import { Turns } from "./turns.ts";
 
 /** The state that all processes share. The file is opened on first use. */
 export function openStore(file: string, options: StoreOptions) {
@@ -26,6 +27,7 @@ export function openStore(file: string, options: StoreOptions) {
     keyChecks: new KeyChecks(database),
     seats: new Seats(database),
     sessions: new Sessions(database),
+    turns: new Turns(database),
     moves: new Moves(database),
   };
 }

@@ -33,6 +33,8 @@ export const MIGRATIONS: readonly string[] = [
   ) WITHOUT ROWID;
   CREATE INDEX seats_by_time ON seats (lastAt);
 
+  CREATE TABLE turns (hour INTEGER PRIMARY KEY, count INTEGER NOT NULL);
+
   CREATE TABLE sessions (
     id TEXT NOT NULL, conversation TEXT NOT NULL, title TEXT, folder TEXT NOT NULL, account TEXT NOT NULL, project TEXT,
     pid INTEGER NOT NULL, socket TEXT NOT NULL, attachable INTEGER NOT NULL,

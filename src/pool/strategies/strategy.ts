@@ -1,3 +1,5 @@
+import type { Demand } from "../demand.ts";
+import type { Evidence } from "../evidence.ts";
 import type { Policy } from "../policy.ts";
 import type { Standing } from "../standing.ts";
 
@@ -16,6 +18,8 @@ export interface Options {
   current: Standing | undefined;
   seat: Seat | undefined;
   policy: Policy;
+  evidence: ReadonlyMap<string, Evidence>;
+  demand: (() => Demand) | undefined;
   now: number;
 }
 
