@@ -3,6 +3,7 @@ import { defineConfig } from "tsup";
 import { manifest } from "./schemas/manifest.ts";
 import { narrowBuiltins } from "./scripts/build/builtins.ts";
 import { bundledPackages, noticeFor } from "./scripts/build/notice.ts";
+import { buildPage } from "./scripts/build/page.ts";
 
 const bundled = new Set<string>();
 
@@ -34,6 +35,7 @@ export default defineConfig({
     await cp("node_modules/better-sqlite3/prebuilds", "dist/prebuilds", { recursive: true });
     // The PTY library loads its own files by path, and npm fetches only this platform's binary.
     await cp("node_modules/@lydell", "dist/node_modules/@lydell", { recursive: true });
+    await buildPage([bundledPackages(bundled)]);
     await writeFile("dist/THIRD-PARTY-LICENSES.txt", noticeFor(bundled));
     await writeFile("openclaw.plugin.json", `${JSON.stringify(manifest, null, 2)}\n`);
   },

@@ -45,6 +45,10 @@ export const AccountConfig = Type.Object({
       expected: "a number over 0, such as 5",
     }),
   ),
+  direct: Type.Optional(
+    Type.Boolean({ default: false, description: "`direct sync` stores this account's setup token in OpenClaw." }),
+  ),
+  directProfile: Type.Optional(Text("An existing OpenClaw anthropic profile that stands for it on the direct route.")),
   models: Type.Optional(Type.Array(Text("A model id."), { description: "Extra catalog rows for this backend." })),
   defaultModel: Type.Optional(Text("The model that probes use.")),
 });

@@ -72,6 +72,7 @@ export const Overview = Type.Object({
       strategy: Type.String(),
       next: Type.Optional(Type.String({ description: "The account that a new conversation gets." })),
       nextModel: Type.Optional(Type.String({ description: "The model for which `next` was chosen." })),
+      reason: Type.String({ description: "Why it is next, or when an account returns." }),
       capacity: CapacityReport,
     }),
   ),

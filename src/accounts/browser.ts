@@ -12,19 +12,21 @@ const PRIVATE_FLAGS = { chrome: "--incognito", firefox: "--private-window", brav
 
 const RELAY = '#!/bin/sh\nprintf %s "$1" > "$0.part" && mv "$0.part" "$0.url"\n';
 
-/** Returns whether a window opened. It never settles for a normal one. */
-export async function openPrivately(url: string, env: NodeJS.ProcessEnv): Promise<boolean> {
-  const isLinux = process.platform === "linux" && !env.WSL_DISTRO_NAME;
-  if (isLinux && !env.DISPLAY && !env.WAYLAND_DISPLAY) return false;
-  for (const [browser, flag] of Object.entries(PRIVATE_FLAGS)) {
+const isLinux = (env: NodeJS.ProcessEnv) => process.platform === "linux" && !env.WSL_DISTRO_NAME;
+
+export const hasDisplay = (env: NodeJS.ProcessEnv) => !isLinux(env) || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+
+/** Starts the first of these browsers that is installed, with its arguments, and returns whether there was one. */
+export async function openWithFlags(browsers: Record<string, string[]>, env: NodeJS.ProcessEnv): Promise<boolean> {
+  for (const [browser, args] of hasDisplay(env) ? Object.entries(browsers) : []) {
     try {
       const names = [apps[browser as keyof typeof PRIVATE_FLAGS]].flat();
       // Given a list, `open` waits for each try to exit, which a launcher does at once but a Linux browser does not.
-      const app = isLinux
+      const app = isLinux(env)
         ? names.map((name) => which.sync(name, { nothrow: true, path: env.PATH })).find(Boolean)
         : names;
       if (!app) continue;
-      await openApp(app, { arguments: [flag, url], newInstance: true });
+      await openApp(app, { arguments: args, newInstance: true });
       return true;
     } catch {
       // This browser is not installed.
@@ -32,6 +34,10 @@ export async function openPrivately(url: string, env: NodeJS.ProcessEnv): Promis
   }
   return false;
 }
+
+/** Returns whether a window opened. It never settles for a normal one. */
+export const openPrivately = (url: string, env: NodeJS.ProcessEnv) =>
+  openWithFlags(Object.fromEntries(Object.entries(PRIVATE_FLAGS).map(([name, flag]) => [name, [flag, url]])), env);
 
 /**
  * A value for BROWSER that hands us the address instead of opening it. That address calls back to `claude` by itself,

@@ -11,7 +11,7 @@ function leftOf(account: AccountReport, only?: string): number | undefined {
 }
 
 /** The resets that give the pool quota. An account that is out gives none before it returns. */
-function resetsOf(account: AccountReport) {
+export function resetsOf(account: AccountReport) {
   const { until } = account.status;
   if (!serves(account) && until === undefined) return [];
   return account.windows.flatMap(({ name, resetsAt, used }) =>

@@ -3,7 +3,7 @@ import type { Config } from "../../schemas/config/checked.ts";
 import type { ProjectConfig } from "../../schemas/config/project.ts";
 import type { AccountReport, Overview, StatusReport, WindowReport } from "../../schemas/output/overview.ts";
 import { decide } from "../pool/decide.ts";
-import { describeStanding, windowName } from "../pool/describe.ts";
+import { describeChoice, describeStanding, windowName } from "../pool/describe.ts";
 import { type Evidence, FIVE_HOUR, type Identity, NO_EVIDENCE, WEEKLY } from "../pool/evidence.ts";
 import { membersOf } from "../pool/members.ts";
 import { modelOf } from "../pool/model.ts";
@@ -104,9 +104,10 @@ export async function readOverview(
   const nextModel = model ?? usualModel;
   const choice = decide(store, members, policy, { ...turn, model: nextModel ?? ANY_MODEL }, now);
   const next = choice.kind === "serve" ? choice.account : undefined;
+  const reason = describeChoice({ ...choice, standings: [] }, nextModel ?? ANY_MODEL, now);
   const capacity = capacityOf(
     accounts.filter(({ pooled }) => pooled),
     modelOf(turn.model),
   );
-  return { at: now, accounts, pool: { id, strategy: policy.strategy, next, nextModel, capacity } };
+  return { at: now, accounts, pool: { id, strategy: policy.strategy, next, nextModel, reason, capacity } };
 }

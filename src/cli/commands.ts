@@ -92,6 +92,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Background: {
+    dashboard: { summary: "show every limit on a live page", load: () => import("./commands/dashboard.ts") },
     usage: {
       summary: "show quota, burn rate and when it runs out",
       load: () => import("./commands/usage.ts"),
@@ -104,6 +105,7 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
 
   Beyond: {
     keys: { summary: "keep an eye on other providers' API keys", load: () => import("./commands/keys.ts") },
+    direct: { summary: "pool OpenClaw's direct API route too", load: () => import("./commands/direct.ts") },
     hermes: { summary: "give setup tokens to Hermes Agent", load: () => import("./commands/hermes.ts") },
   },
 };

@@ -4,6 +4,7 @@ import type { JsonObject } from "../../schemas/json.ts";
 import type { Explanation } from "../../schemas/output/explain.ts";
 import { inspect, skipsOf } from "../claude/inspect.ts";
 import { ANY_MODEL, statusOf } from "../claude/overview.ts";
+import { explainDirect } from "../integrations/direct/explain.ts";
 import type { Choice } from "../pool/choose.ts";
 import { decide } from "../pool/decide.ts";
 import { describeChoice, describeStanding, percent, windowName } from "../pool/describe.ts";
@@ -30,7 +31,10 @@ const ladderNote: Note = ({ config }) => {
 
 const modelNote: Note = ({ model }) => (model ? [] : ["Caps on single models are left out; add --model to count one."]);
 
-const NOTES: Note[] = [ladderNote, modelNote];
+const directNote: Note = ({ hostConfig, config }, _, { store, now }) =>
+  explainDirect(store, { hostConfig, config }, now());
+
+const NOTES: Note[] = [directNote, ladderNote, modelNote];
 
 function usageOf({ readings }: Standing): string {
   const known = readings.flatMap(({ used, ...reading }) =>

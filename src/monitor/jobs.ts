@@ -25,7 +25,7 @@ const until = (signal: AbortSignal, monitor: Monitor): Monitor => ({
   run: (argv, options) => monitor.run(argv, { ...options, signal }),
 });
 
-function pollJob(current: () => Monitor, log: Log): Job {
+export function pollJob(current: () => Monitor, log: Log): Job {
   const problems = new Map<string, string | undefined>();
   const run = async (signal: AbortSignal) => {
     const monitor = until(signal, current());
