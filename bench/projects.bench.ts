@@ -26,7 +26,10 @@ function writeSession(home: Home, count: number): number {
     return { session, cwd, at };
   };
   const step = () => answerRow(place(), { text: CODE.slice(0, 600) }) + toolResultRow(place(), CODE);
-  const text = Array.from({ length: TURNS }, () => promptRow(place()) + step() + step() + step() + answerRow(place())).join("");
+  const text = Array.from(
+    { length: TURNS },
+    () => promptRow(place()) + step() + step() + step() + answerRow(place()),
+  ).join("");
   const path = `projects/${count % 20}/${session}.jsonl`;
   const link = join(home.dir, ".claude-b", path);
   mkdirSync(dirname(link), { recursive: true });

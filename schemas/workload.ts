@@ -1,6 +1,7 @@
 import { type Static, Type } from "@sinclair/typebox";
 
-const Capacity = (description: string) => Type.Number({ exclusiveMinimum: 0, description, expected: "a number over 0" });
+const Capacity = (description: string) =>
+  Type.Number({ exclusiveMinimum: 0, description, expected: "a number over 0" });
 const Cost = (description: string) => Type.Number({ minimum: 0, description, expected: "a number, 0 or more" });
 const Seconds = (description: string) =>
   Type.Number({ minimum: 0, maximum: 1e10, description, expected: "a number of seconds from the start, 0 to 1e10" });

@@ -1,8 +1,8 @@
 // Changes to `projects` in the config.
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Account } from "../../schemas/config/checked.ts";
 import { Check } from "@sinclair/typebox/value";
+import type { Account } from "../../schemas/config/checked.ts";
 import { ProjectConfig } from "../../schemas/config/project.ts";
 import type { SyncKind } from "../../schemas/config/sync.ts";
 import { Fault } from "../../schemas/fault.ts";
@@ -40,7 +40,10 @@ const addDir =
     const holder = loaded.config.projects.find(({ dirs }) => dirs.includes(realDir(dir)));
     if (!holder) return append(pathOf(loaded, name, "dirs"), homePath(dir, paths));
     if (holder.name === name) return [];
-    throw wrong(`${dir} already belongs to ${holder.name}`, `multi-clawd project unassign ${holder.name} --dir ${shellWord(dir)}`);
+    throw wrong(
+      `${dir} already belongs to ${holder.name}`,
+      `multi-clawd project unassign ${holder.name} --dir ${shellWord(dir)}`,
+    );
   };
 
 export const assign =
@@ -56,7 +59,10 @@ export const create =
   (name: string): Edits =>
   ({ config }) => {
     if (!Check(ProjectConfig.properties.name, name)) {
-      throw wrong(`A project's name must be ${ProjectConfig.properties.name.expected}`, "multi-clawd project create --help");
+      throw wrong(
+        `A project's name must be ${ProjectConfig.properties.name.expected}`,
+        "multi-clawd project create --help",
+      );
     }
     if (!config.projects.some((project) => project.name === name)) {
       return append(inBlock("projects"), { name, dirs: [], accounts: [] });
@@ -65,12 +71,14 @@ export const create =
   };
 
 export function unassign(name: string, { accounts, dirs }: Binding): Edits {
-  const drop = (key: "accounts" | "dirs", item: string): Edits => (loaded) => {
-    const path = pathOf(loaded, name, key);
-    const list = key === "dirs" ? projectNamed(loaded.config, name).dirs : asList(dig(loaded.hostConfig, ...path));
-    if (!list.includes(item)) throw wrong(`${name} does not have ${item}`, "multi-clawd project list");
-    return remove([...path, list.indexOf(item)]);
-  };
+  const drop =
+    (key: "accounts" | "dirs", item: string): Edits =>
+    (loaded) => {
+      const path = pathOf(loaded, name, key);
+      const list = key === "dirs" ? projectNamed(loaded.config, name).dirs : asList(dig(loaded.hostConfig, ...path));
+      if (!list.includes(item)) throw wrong(`${name} does not have ${item}`, "multi-clawd project list");
+      return remove([...path, list.indexOf(item)]);
+    };
   return [[...new Set(accounts)].map((id) => drop("accounts", id)), dirs.map((dir) => drop("dirs", realDir(dir)))];
 }
 

@@ -14,10 +14,17 @@ export const withTargets = (command: Command) =>
   command
     .argument("<project>", "the project's name")
     .argument("[accounts...]", "accounts, in order of preference")
-    .option("--dir <directory>", "a directory, with all below it; repeat for more", (dir, dirs: string[] = []) => [...dirs, dir])
+    .option("--dir <directory>", "a directory, with all below it; repeat for more", (dir, dirs: string[] = []) => [
+      ...dirs,
+      dir,
+    ])
     .option(...DRY_RUN);
 
-export async function bindingOf(context: Context, names: readonly string[], dirs: readonly string[] = []): Promise<Binding> {
+export async function bindingOf(
+  context: Context,
+  names: readonly string[],
+  dirs: readonly string[] = [],
+): Promise<Binding> {
   const { accounts } = context.load().config;
   const named = await Promise.all(names.map((name) => findAccount(accounts, name)));
   return { accounts: named.map(({ id }) => id), dirs: dirs.map((dir) => expandPath(dir, context.paths.home)) };
@@ -32,11 +39,15 @@ export function changeProject(context: Context, name: string, edits: Edits, dryR
   const after = poolOf(config);
   if (after.join() !== before.join()) {
     if (after.length > 0) print(`Work outside every project runs on: ${after.join(", ")}.`);
-    else warn(`No account is left for work outside projects. To share these: multi-clawd project assign ${name} --shared`);
+    else
+      warn(`No account is left for work outside projects. To share these: multi-clawd project assign ${name} --shared`);
   }
   if (config.projects.find((project) => project.name === name)?.accounts.length === 0) {
-    warn(`${name} has no account, so nothing starts in its directories. Add one: multi-clawd project assign ${name} <account>`);
+    warn(
+      `${name} has no account, so nothing starts in its directories. Add one: multi-clawd project assign ${name} <account>`,
+    );
   }
-  if (steps.length > 0 && !dryRun && config.sync?.kinds?.length) print("Run `multi-clawd sync` to bring what is shared into line.");
+  if (steps.length > 0 && !dryRun && config.sync?.kinds?.length)
+    print("Run `multi-clawd sync` to bring what is shared into line.");
   return config;
 }

@@ -59,7 +59,10 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
   },
 
   Plan: {
-    simulate: { summary: "compare strategies and pool sizes on your own work", load: () => import("./commands/simulate.ts") },
+    simulate: {
+      summary: "compare strategies and pool sizes on your own work",
+      load: () => import("./commands/simulate.ts"),
+    },
   },
 
   Terminal: {
@@ -87,7 +90,10 @@ export const COMMANDS: Record<string, Record<string, Entry>> = {
       load: () => import("./commands/shell-init.ts"),
     },
     "shell-env": { summary: "print the code behind `use`", load: () => import("./commands/shell-env.ts") },
-    launcher: { summary: "write the launchers as files, for cmd.exe and IDEs", load: () => import("./commands/launcher.ts") },
+    launcher: {
+      summary: "write the launchers as files, for cmd.exe and IDEs",
+      load: () => import("./commands/launcher.ts"),
+    },
     hook: { summary: "catch usage limits in a plain `claude` too", load: () => import("./commands/hook.ts") },
   },
 

@@ -32,7 +32,7 @@ const ladderNote: Note = ({ config }) => {
 const modelNote: Note = ({ model }) => (model ? [] : ["Caps on single models are left out; add --model to count one."]);
 
 const directNote: Note = ({ hostConfig, config }, _, { store, now }) =>
-  explainDirect(store, { hostConfig, config }, now());
+  explainDirect(store, { hostConfig, config, problems: [] }, now());
 
 const NOTES: Note[] = [directNote, ladderNote, modelNote];
 

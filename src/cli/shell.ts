@@ -2,7 +2,7 @@
 import type { Account, Config } from "../../schemas/config/checked.ts";
 import { Fault } from "../../schemas/fault.ts";
 import type { Admitted } from "../claude/admit.ts";
-import { type Argument } from "../claude/arguments.ts";
+import type { Argument } from "../claude/arguments.ts";
 import { describeChoice } from "../pool/describe.ts";
 import { Picker } from "../terminal/picker.ts";
 import type { Dialect } from "../terminal/shell/dialects.ts";

@@ -42,7 +42,8 @@ export async function startClaude(context: Context, tree: Tree, call: Pick<Call,
   if (route.kind !== "straight") {
     const picker = pickerAt(context, config, cwd, parseArguments(words));
     const { launch } = await clearAccount(picker, context.now(), route.kind === "account" ? route.account : undefined);
-    if (route.kind === "best") warn(`The shell's account does not serve this directory, so claude uses ${launch.account.id}`);
+    if (route.kind === "best")
+      warn(`The shell's account does not serve this directory, so claude uses ${launch.account.id}`);
     childEnv = launchEnv(env, launch);
   }
   const child: Child = startChild({ program: findClaude(config, env), args: words, env: childEnv, cwd }, "inherit");

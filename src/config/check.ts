@@ -65,9 +65,12 @@ export function checkConfig(raw: unknown, paths: Paths): { config: Config; probl
       if (!declared.includes(id)) invalid(path, `names ${id}, which is not in accounts`);
       return accounts.some((account) => account.id === id);
     });
-  block.projects = [dig(raw, "projects") ?? []].flat().map((entry, index) => block.projects?.[index] ?? fenceOf(entry, index));
+  block.projects = [dig(raw, "projects") ?? []]
+    .flat()
+    .map((entry, index) => block.projects?.[index] ?? fenceOf(entry, index));
   for (const [index, { name }] of block.projects.entries()) {
-    if (block.projects.findIndex((other) => other.name === name) < index) invalid(`projects[${index}].name`, "is already taken");
+    if (block.projects.findIndex((other) => other.name === name) < index)
+      invalid(`projects[${index}].name`, "is already taken");
   }
 
   const { pool, projects = [], claudePath, ...rest } = closeGaps(block);

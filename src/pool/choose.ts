@@ -1,8 +1,8 @@
 import type { Demand } from "./demand.ts";
-import { keepReserves } from "./reserve.ts";
 import { type Evidence, NO_EVIDENCE } from "./evidence.ts";
 import { type Model, modelKey, modelOf } from "./model.ts";
 import type { Policy } from "./policy.ts";
+import { keepReserves } from "./reserve.ts";
 import { canServe, type Member, type Standing, standingOf } from "./standing.ts";
 import { STRATEGIES } from "./strategies/index.ts";
 import { isFilled, type Seat, type Strategy } from "./strategies/strategy.ts";

@@ -84,7 +84,8 @@ function quotaStatus(evidence: Evidence, readings: Reading[], model: Model, poli
 
   let near: Reading | undefined;
   for (const reading of readings) {
-    if (isNear(reading, policy, overage?.available === true) && (reading.used ?? 0) >= (near?.used ?? 0)) near = reading;
+    if (isNear(reading, policy, overage?.available === true) && (reading.used ?? 0) >= (near?.used ?? 0))
+      near = reading;
     if (reading.window === OVERAGE || (reading.used ?? 0) < 1) continue;
     // An account that has served since, and cannot have charged for it, was not quite full.
     if (overage?.available === false && servedSince(evidence, reading)) continue;

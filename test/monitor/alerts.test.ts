@@ -6,8 +6,15 @@ import { type Fact, gatherAll } from "../../src/pool/evidence.ts";
 import { HOUR, MINUTE, reading } from "./world.ts";
 
 const NOW = Date.UTC(2027, 0, 4, 12);
-const used = (share: number, scope?: string) => reading(scope ? "seven_day" : "five_hour", share, NOW, NOW + HOUR, scope);
-const refusal = (scope?: string): Fact => ({ kind: "refusal", at: NOW, window: scope ? "seven_day" : "five_hour", scope, resetsAt: NOW + HOUR });
+const used = (share: number, scope?: string) =>
+  reading(scope ? "seven_day" : "five_hour", share, NOW, NOW + HOUR, scope);
+const refusal = (scope?: string): Fact => ({
+  kind: "refusal",
+  at: NOW,
+  window: scope ? "seven_day" : "five_hour",
+  scope,
+  resetsAt: NOW + HOUR,
+});
 const success: Fact = { kind: "success", at: NOW + 1, model: "opus-5" };
 const dead: Fact = { kind: "login-failure", at: NOW, cause: "rejected", detail: "revoked" };
 const signIn: Fact = { kind: "sign-in", at: NOW + 1 };
@@ -42,11 +49,23 @@ test.each<[string, Case, string[]]>([
   ["a newer success ends it (rule 7)", both(refusal(), success), []],
   ["one seat in two folders is one alert (rule 18)", { a: [seat, used(0.96)], b: [seat] }, ["usage a"]],
   ["the pool is exhausted", both(refusal()), ["exhausted", "usage a", "usage b"]],
-  ["a due re-test does not end that", { ...both(refusal()), afterMs: 30 * MINUTE }, ["exhausted", "usage a", "usage b"]],
-  ["a pool that waits for a manual move is not exhausted", { a: [refusal()], pool: { strategy: "manual" } }, ["usage a"]],
+  [
+    "a due re-test does not end that",
+    { ...both(refusal()), afterMs: 30 * MINUTE },
+    ["exhausted", "usage a", "usage b"],
+  ],
+  [
+    "a pool that waits for a manual move is not exhausted",
+    { a: [refusal()], pool: { strategy: "manual" } },
+    ["usage a"],
+  ],
   ["a model is exhausted", both(refusal("fable")), ["exhausted", "usage a", "usage b"]],
   ["the tier is degraded", { ...both(refusal("fable")), pool: ladder }, ["degraded", "usage a", "usage b"]],
-  ["the last rung has nowhere to go", { ...both(refusal("sonnet")), pool: ladder }, ["exhausted", "usage a", "usage b"]],
+  [
+    "the last rung has nowhere to go",
+    { ...both(refusal("sonnet")), pool: ladder },
+    ["exhausted", "usage a", "usage b"],
+  ],
   ["a dead login outlasts its bench (rule 17)", { a: [dead], afterMs: HOUR }, ["dead-login a"]],
   ["dead logins exhaust the pool", { ...both(dead), afterMs: HOUR }, ["exhausted", "dead-login a", "dead-login b"]],
   ["a new sign-in ends it (rule 17)", { a: [dead, signIn] }, []],
@@ -54,7 +73,11 @@ test.each<[string, Case, string[]]>([
   ["a new sign-in ends that too", { a: [lapses(48), signIn] }, []],
   ["paid overage is in use", { a: [overage(true)] }, ["paid-overage a"]],
   ["paid overage that is only on offer is not", { a: [overage(false), used(1)] }, ["usage a"]],
-  ["a disabled account is quiet", { a: [dead, used(1)], block: { accounts: [{ id: "a", native: true, enabled: false }] } }, []],
+  [
+    "a disabled account is quiet",
+    { a: [dead, used(1)], block: { accounts: [{ id: "a", native: true, enabled: false }] } },
+    [],
+  ],
   [
     "a project runs out alone (rule 16)",
     { b: [refusal()], block: { projects: [{ name: "acme", dirs: ["/acme"], accounts: ["b"] }] } },

@@ -25,7 +25,8 @@ async function oneAccount(login?: LoginOptions) {
   return { api, home, block, monitor, letTimePass, seen };
 }
 
-const refresh = (monitor: Monitor, intervalMs?: number) => refreshUsage(monitor, monitor.config.accounts, { intervalMs });
+const refresh = (monitor: Monitor, intervalMs?: number) =>
+  refreshUsage(monitor, monitor.config.accounts, { intervalMs });
 
 test("a poll reads every window through Claude Code, with no model request", async () => {
   const { api, monitor, seen } = await oneAccount({ folder: ".claude" });
@@ -142,7 +143,9 @@ test("the user's ban on inessential traffic is obeyed, and named as the cause", 
 
 test("each failure in a row doubles the wait, up to an hour", () => {
   const failures = (count: number) => Array.from({ length: count }, () => ({ at: 0, problem: "refused" }));
-  const waits = [0, 1, 2, 3, 4, 5].map((count) => nextPollAt([...failures(count), { at: 0, problem: null }], 5 * MINUTE));
+  const waits = [0, 1, 2, 3, 4, 5].map((count) =>
+    nextPollAt([...failures(count), { at: 0, problem: null }], 5 * MINUTE),
+  );
   expect(waits.map((ms) => ms / MINUTE)).toEqual([5, 10, 20, 40, 60, 60]);
 });
 

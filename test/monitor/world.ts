@@ -45,7 +45,9 @@ export function ageStore(home: Home, ms: number): void {
   const { database } = home.store();
   database.transact((sql) => {
     sql("UPDATE attempts SET at = at - ?").run(ms);
-    sql("UPDATE facts SET at = at - @ms, body = json_set(body, '$.at', at - @ms) WHERE slot GLOB 'reading:*'").run({ ms });
+    sql("UPDATE facts SET at = at - @ms, body = json_set(body, '$.at', at - @ms) WHERE slot GLOB 'reading:*'").run({
+      ms,
+    });
   });
   database.close();
 }

@@ -19,7 +19,9 @@ const toldKeys = () => store.deliveries.of("heartbeat")?.map(({ key }) => key) ?
 /** All that each heartbeat sent after the model's last answer. */
 const heartbeats = () =>
   api.requests
-    .map(({ body: { messages } }) => JSON.stringify(messages.slice(messages.findLastIndex(({ role }: any) => role === "assistant") + 1)))
+    .map(({ body: { messages } }) =>
+      JSON.stringify(messages.slice(messages.findLastIndex(({ role }: any) => role === "assistant") + 1)),
+    )
     .filter((text) => text.includes("Anything to report?"));
 
 async function heartbeat(): Promise<void> {

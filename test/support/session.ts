@@ -13,7 +13,8 @@ export const trailOf = (api: StandInApi, tag: string) =>
     .map(({ account, status }) => `${account}:${status}`);
 
 /** Waits for the status line of a session on this account. */
-export const isOn = (terminal: Terminal, account: string) => terminal.sees(new RegExp(`^ +(\\w+/)?${account} · .*\\$\\d`, "m"));
+export const isOn = (terminal: Terminal, account: string) =>
+  terminal.sees(new RegExp(`^ +(\\w+/)?${account} · .*\\$\\d`, "m"));
 
 /** Types into Claude Code's prompt box. Keys that arrive together would count as a paste, Enter included. */
 export async function draft(terminal: Terminal, text: string): Promise<void> {

@@ -15,7 +15,11 @@ import { isRunning, Terminal } from "../support/tmux.ts";
 import { until } from "../support/until.ts";
 
 function pooled(home: Home, block = {}) {
-  home.configure({ accounts: [home.login("a", { folder: ".claude" }), home.login("b")], pool: { accounts: ["a", "b"] }, ...block });
+  home.configure({
+    accounts: [home.login("a", { folder: ".claude" }), home.login("b")],
+    pool: { accounts: ["a", "b"] },
+    ...block,
+  });
 }
 
 const refusalsOf = (home: Home, id: string) => home.store().facts.evidence().get(id)?.refusals ?? [];
@@ -48,13 +52,20 @@ async function atLimit(action: string, args: string[]) {
   const { api, home } = await scratchWorld();
   pooled(home);
   const notices = join(home.dir, "notices");
-  for (const name of ["notify-send", "osascript"]) chmodSync(home.write(`bin/${name}`, `#!/bin/sh\necho "$@" >> '${notices}'\n`), 0o700);
+  for (const name of ["notify-send", "osascript"])
+    chmodSync(home.write(`bin/${name}`, `#!/bin/sh\necho "$@" >> '${notices}'\n`), 0o700);
   home.env.PATH = join(home.dir, "bin") + delimiter + home.env.PATH;
   await home.cli(["hook", "install", "--action", action]);
   api.account("a").exhaust();
   const terminal = await Terminal.open(home, ["claude", ...args, "--", "#work"], { columns: 200 });
   onTestFinished(() => terminal.close());
-  return { api, home, terminal, pid: await terminal.pid(), notice: () => existsSync(notices) && readFileSync(notices, "utf8") };
+  return {
+    api,
+    home,
+    terminal,
+    pid: await terminal.pid(),
+    notice: () => existsSync(notices) && readFileSync(notices, "utf8"),
+  };
 }
 
 test("a plain claude at its limit goes on in a new tmux pane, in its mode, and the old one ends (rules 13, 14)", async () => {
@@ -67,7 +78,9 @@ test("a plain claude at its limit goes on in a new tmux pane, in its mode, and t
 
 test("a session that its flags restrict is told how to go on, and not reopened without them (rule 15)", async () => {
   const { home, notice, pid } = await atLimit("reopen", ["--disallowed-tools", "Bash"]);
-  expect(await until(notice, "a notification")).toMatch(/a is at its 5-hour limit.*go on with b.*multi-clawd run --resume \w{8}-/);
+  expect(await until(notice, "a notification")).toMatch(
+    /a is at its 5-hour limit.*go on with b.*multi-clawd run --resume \w{8}-/,
+  );
   expect(await isRunning(home, pid)).toBe(true);
 });
 
@@ -81,7 +94,12 @@ test.each<[string, { rows?: object[]; error?: object; env?: object; input?: obje
   ["a folder that is not ours is left alone", { env: { CLAUDE_CONFIG_DIR: "/other" } }, 0, /^$/],
   ["a stray token's limit is not the login's", { rows: [{ type: "api-request-route" }] }, 0, /^$/],
   ["a script's limit is only recorded", { env: { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" } }, 1, /^$/],
-  ["a conversation outside the pool stays there (rule 16)", { block: { pool: { accounts: ["b"] } } }, 1, /stays with it/],
+  [
+    "a conversation outside the pool stays there (rule 16)",
+    { block: { pool: { accounts: ["b"] } } },
+    1,
+    /stays with it/,
+  ],
 ])("%s", async (_, { rows = [], error = LIMIT, env, input, block }, refusals, told) => {
   const home = scratchHome();
   pooled(home, block);
@@ -93,7 +111,16 @@ test.each<[string, { rows?: object[]; error?: object; env?: object; input?: obje
   const load = () => loadedFrom(readHostConfig(paths.configFile, {}), paths);
   const self = { node: "node", script: "mc", variables: [] };
   await fire(
-    { env: { CLAUDE_CODE_ENTRYPOINT: "cli", ...env }, paths, load, now: Date.now, store: home.store(), run, self, action: "notify" },
+    {
+      env: { CLAUDE_CODE_ENTRYPOINT: "cli", ...env },
+      paths,
+      load,
+      now: Date.now,
+      store: home.store(),
+      run,
+      self,
+      action: "notify",
+    },
     { session_id: randomUUID(), transcript_path, cwd: home.work, model: "claude-opus-5", ...input },
   );
   expect(refusalsOf(home, "a")).toHaveLength(refusals);
@@ -102,7 +129,11 @@ test.each<[string, { rows?: object[]; error?: object; env?: object; input?: obje
 
 test("in herdr the pane is split, and the command is typed into the new one as text", async () => {
   const calls: (readonly string[])[] = [];
-  const run: Run = async (argv) => ({ code: calls.push(argv) && 0, stdout: '{"result":{"pane":{"pane_id":"w1:p2"}}}', stderr: "" });
+  const run: Run = async (argv) => ({
+    code: calls.push(argv) && 0,
+    stdout: '{"result":{"pane":{"pane_id":"w1:p2"}}}',
+    stderr: "",
+  });
   expect(await openPane({ run, env: { HERDR_PANE_ID: "w1:p1" } }, "/my work", ["node", "$(x)"])).toBe(true);
   expect(calls).toEqual([
     ["herdr", "pane", "split", "w1:p1", "--direction", "right", "--cwd", "/my work", "--focus"],

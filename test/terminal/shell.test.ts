@@ -29,7 +29,11 @@ function desk() {
     home.login("c"),
     home.tokenLogin("t", `\ufeff${tokenOf("t")}\r\n`),
   ];
-  home.configure({ accounts, pool: { accounts: ["b", "a"] }, projects: [{ name: "acme", dirs: [client], accounts: ["c"] }] });
+  home.configure({
+    accounts,
+    pool: { accounts: ["b", "a"] },
+    projects: [{ name: "acme", dirs: [client], accounts: ["c"] }],
+  });
   const report = 'echo "${CLAUDE_CONFIG_DIR##*/}|$CLAUDE_CODE_OAUTH_TOKEN|$ANTHROPIC_API_KEY|$#:$*"';
   program(home, "bin/claude", report.replace("echo", "printf '%s\\n'"));
   program(home, "bin/multi-clawd", `exec '${process.execPath}' '${CLI}' "$@"`);
@@ -41,7 +45,12 @@ const posix = (shell: string) => (flags: string) => `eval "$(multi-clawd shell-i
 const SHELLS = [
   { shell: "bash", args: ["-u", "-c"], init: posix("bash"), status: "$?" },
   { shell: "zsh", args: ["-f", "-u", "-c"], init: posix("zsh"), status: "$?" },
-  { shell: "fish", args: ["-N", "-c"], init: (flags: string) => `multi-clawd shell-init fish ${flags} | source`, status: "$status" },
+  {
+    shell: "fish",
+    args: ["-N", "-c"],
+    init: (flags: string) => `multi-clawd shell-init fish ${flags} | source`,
+    status: "$status",
+  },
   {
     shell: "pwsh",
     args: ["-NoProfile", "-Command"],
@@ -53,7 +62,11 @@ const SHELLS = [
 for (const { shell, args, init, status } of SHELLS) {
   const path = which.sync(shell, { nothrow: true });
   const run = async (home: Home, lines: string[], env = {}) => {
-    const quiet = { POWERSHELL_TELEMETRY_OPTOUT: "1", DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1", DOTNET_ROOT: process.env.DOTNET_ROOT };
+    const quiet = {
+      POWERSHELL_TELEMETRY_OPTOUT: "1",
+      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
+      DOTNET_ROOT: process.env.DOTNET_ROOT,
+    };
     const { stdout, stderr } = await home.run(path!, [...args, lines.join("\n")], { env: { ...quiet, ...env } });
     return { lines: String(stdout).split("\n"), stderr };
   };
@@ -61,20 +74,46 @@ for (const { shell, args, init, status } of SHELLS) {
   describe.skipIf(!path)(shell, () => {
     test("use puts the shell on an account with nothing that displaces it, and off undoes that (rule 1)", async () => {
       const home = desk();
-      const script = ["use b", "claude", "use t", "claude", "use nobody", `echo ${status}`, "use a", "claude", "use off", "claude"];
-      const { lines, stderr } = await run(home, [init(""), ...script], { ANTHROPIC_API_KEY: "key", CLAUDE_CONFIG_DIR: "/mine" });
+      const script = [
+        "use b",
+        "claude",
+        "use t",
+        "claude",
+        "use nobody",
+        `echo ${status}`,
+        "use a",
+        "claude",
+        "use off",
+        "claude",
+      ];
+      const { lines, stderr } = await run(home, [init(""), ...script], {
+        ANTHROPIC_API_KEY: "key",
+        CLAUDE_CONFIG_DIR: "/mine",
+      });
       expect(lines).toEqual([`${ODD}|||0:`, `t|${tokenOf("t")}||0:`, "2", "|||0:", "mine||key|0:"]);
       expect(stderr).toMatch(/This shell uses b\. Set aside until `use off`: .*ANTHROPIC_API_KEY/);
       expect(existsSync(join(home.work, "ran"))).toBe(false);
     });
 
     test("a shell that started on the best account does not take it into a project (rule 16)", async () => {
-      const { lines } = await run(desk(), [init("--best"), "claude 'a b' -c", "cc-acme mcp list", "cd ../client", "claude"]);
+      const { lines } = await run(desk(), [
+        init("--best"),
+        "claude 'a b' -c",
+        "cc-acme mcp list",
+        "cd ../client",
+        "claude",
+      ]);
       expect(lines).toEqual([`${ODD}|||2:a b -c`, ".claude-c|||2:mcp list", ".claude-c|||0:"]);
     });
 
     test("a labelled claude refuses to start a session until an account is named", async () => {
-      const { lines, stderr } = await run(desk(), [init("--claude labelled"), "claude", `echo ${status}`, "use c", "claude"]);
+      const { lines, stderr } = await run(desk(), [
+        init("--claude labelled"),
+        "claude",
+        `echo ${status}`,
+        "use c",
+        "claude",
+      ]);
       expect(lines).toEqual(["2", ".claude-c|||0:"]);
       expect(stderr).toContain("next: cc-acme, use <account>");
     });
@@ -126,8 +165,16 @@ test.each<[string, Partial<Call>, object]>([
   ["the gateway's own choice stands", { env: { OPENCLAW_CLI: "1", CLAUDE_CONFIG_DIR: "/a" } }, { kind: "straight" }],
   ["so does a supervised session's", { mode: "labelled", env: { MULTI_CLAWD_SESSION: "x" } }, { kind: "straight" }],
   ["a folder set by hand names its account", { env: { CLAUDE_CONFIG_DIR: "/a/" } }, { options: ["--account", "a"] }],
-  ["a folder that is not ours is left to pay", { env: { CLAUDE_CONFIG_DIR: "/z", MULTI_CLAWD_USE: "a" } }, { kind: "straight" }],
-  ["best is no pin", { env: { CLAUDE_CONFIG_DIR: "/a", MULTI_CLAWD_USE: "a", MULTI_CLAWD_USE_BEST: "1" } }, { options: [] }],
+  [
+    "a folder that is not ours is left to pay",
+    { env: { CLAUDE_CONFIG_DIR: "/z", MULTI_CLAWD_USE: "a" } },
+    { kind: "straight" },
+  ],
+  [
+    "best is no pin",
+    { env: { CLAUDE_CONFIG_DIR: "/a", MULTI_CLAWD_USE: "a", MULTI_CLAWD_USE_BEST: "1" } },
+    { options: [] },
+  ],
 ])("in a launcher, %s", (_, call, route) => {
   const { config } = checkConfig({ accounts: [{ id: "a", configDir: "/a" }] }, scratchHome().paths);
   expect(routeOf(config, { mode: "pooled", words: [], env: {}, cwd: "/", ...call })).toMatchObject(route);
@@ -136,6 +183,8 @@ test.each<[string, Partial<Call>, object]>([
 test("on Windows the launchers are batch files, in which a path stays text", () => {
   const self = { node: "C:\\A & B\\node.exe", script: "C:\\100%\\mc.js", variables: [] };
   const files = allLaunchers({ dir: "bin", self, platform: "win32" }, ["acme"], "pooled");
-  expect(files.map(({ file }) => file)).toEqual(["claude.cmd", "cc-acme.cmd", "use.cmd"].map((name) => join("bin", name)));
+  expect(files.map(({ file }) => file)).toEqual(
+    ["claude.cmd", "cc-acme.cmd", "use.cmd"].map((name) => join("bin", name)),
+  );
   expect(files[1].text).toContain('"C:\\A & B\\node.exe" "C:\\100%%\\mc.js" launcher start --project acme -- %*\r\n');
 });

@@ -67,7 +67,12 @@ export const define: Define = (command, context) => {
       const named = await accountsNamed(context, names);
       const accounts = await Promise.all(named.map((account) => hookStatus(account, selfOf(context.paths))));
       if (json) return printJson({ accounts } satisfies HookStatus);
-      const rows = accounts.map(({ account, state, action = "", file }) => [account, STATES[state], action, plain(file)]);
+      const rows = accounts.map(({ account, state, action = "", file }) => [
+        account,
+        STATES[state],
+        action,
+        plain(file),
+      ]);
       print(await table(["account", "hook", "action", "file"], rows, screenWidth(context.env)));
     });
 
@@ -90,5 +95,8 @@ export const define: Define = (command, context) => {
       await fire({ ...context, run: runProcess, self: selfOf(context.paths), action }, input);
     });
 
-  command.addHelpText("after", examples("hook install", "hook install --action reopen", "hook status", "hook uninstall"));
+  command.addHelpText(
+    "after",
+    examples("hook install", "hook install --action reopen", "hook status", "hook uninstall"),
+  );
 };

@@ -1,7 +1,14 @@
 import { rmSync } from "node:fs";
 import { delimiter } from "node:path";
 import { expandPath } from "../../config/paths.ts";
-import { allLaunchers, isStale, launcherDir, launcherSite, launchersIn, writeLauncher } from "../../terminal/shell/launchers.ts";
+import {
+  allLaunchers,
+  isStale,
+  launcherDir,
+  launcherSite,
+  launchersIn,
+  writeLauncher,
+} from "../../terminal/shell/launchers.ts";
 import { DRY_RUN } from "../change.ts";
 import { claudeOption } from "../claude-option.ts";
 import type { Define } from "../commands.ts";
@@ -33,9 +40,14 @@ export const define: Define = (command, context, tree) => {
       const stale = launchers.filter(isStale);
       for (const launcher of launchers) {
         if (stale.includes(launcher) && !dryRun) writeLauncher(launcher);
-        print(`${stale.includes(launcher) ? (dryRun ? "Would write" : "Wrote") : "Up to date:"} ${plain(launcher.file)}`);
+        print(
+          `${stale.includes(launcher) ? (dryRun ? "Would write" : "Wrote") : "Up to date:"} ${plain(launcher.file)}`,
+        );
       }
-      removeAll(launchersIn(dir).filter((file) => !launchers.some((own) => own.file === file)), dryRun);
+      removeAll(
+        launchersIn(dir).filter((file) => !launchers.some((own) => own.file === file)),
+        dryRun,
+      );
       const isOnPath = (env.PATH ?? env.Path ?? "").split(delimiter).includes(dir);
       if (!isOnPath) print(`Give an IDE the first of these as the path of claude, or put ${plain(dir)} first on PATH.`);
     });

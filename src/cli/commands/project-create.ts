@@ -34,7 +34,8 @@ export const defineCreate = (command: Command, context: Context) =>
     .option(...INHERIT)
     .action(async (name, names, { dir, newLogin, launcherOnly, shared, inherit, dryRun, ...options }) => {
       const { paths } = context;
-      if (dir && launcherOnly) throw new Fault("--launcher-only binds no directory, so it takes no --dir", { call: true });
+      if (dir && launcherOnly)
+        throw new Fault("--launcher-only binds no directory, so it takes no --dir", { call: true });
       const binding = await bindingOf(context, names, dir ?? (launcherOnly ? [] : [workingDir(paths.home)]));
       const accounts = [...(newLogin ? [name] : []), ...binding.accounts];
       const launcher = projectLauncher(launcherSite(paths), name);

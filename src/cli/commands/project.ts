@@ -29,7 +29,8 @@ async function list(context: Context, json?: boolean): Promise<void> {
   const current = projectFor(config, process.cwd())?.name;
   const elsewhere = membersOf(config).map(({ id }) => id);
   if (json) return printJson({ projects, current, elsewhere } satisfies ProjectList);
-  if (projects.length === 0) return print("There are no projects. Make one with: multi-clawd project create <name> <account>");
+  if (projects.length === 0)
+    return print("There are no projects. Make one with: multi-clawd project create <name> <account>");
   const rows = projects.map(({ name, accounts, shared, inherit, dirs }) => [
     name === current ? `${name} (here)` : name,
     (accounts.join(", ") || "none") + (shared ? " (shared)" : ""),

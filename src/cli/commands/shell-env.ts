@@ -11,7 +11,9 @@ const say = (message: string) => void process.stderr.write(`${plain(message)}\n`
 
 export const define: Define = (command, context) =>
   command
-    .addArgument(new Argument("<shell>", "the shell that runs it").choices(Object.keys(DIALECTS) as (keyof typeof DIALECTS)[]))
+    .addArgument(
+      new Argument("<shell>", "the shell that runs it").choices(Object.keys(DIALECTS) as (keyof typeof DIALECTS)[]),
+    )
     .argument("[account]", "an account, best, or off; without it, say which account the shell is on")
     .addHelpText("after", examples("shell-env bash work", "shell-env fish best", "shell-env zsh off"))
     .action(async (name, wanted) => {
@@ -25,7 +27,9 @@ export const define: Define = (command, context) =>
       if (wanted === undefined || wanted === "--help" || wanted === "-h") {
         const label = labelOf(config, env);
         const state = "account" in label ? `uses ${label.account.id}` : "names no account";
-        return say(`This shell ${state}. Change that with: use <${[...config.accounts.map(({ id }) => id), "best", "off"].join("|")}>`);
+        return say(
+          `This shell ${state}. Change that with: use <${[...config.accounts.map(({ id }) => id), "best", "off"].join("|")}>`,
+        );
       }
       const account = wanted === "best" ? undefined : await findAccount(config.accounts, wanted);
       const { code, message } = await enterAccount(context, config, shell, account);

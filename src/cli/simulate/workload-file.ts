@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
-import { Check, Errors } from "@sinclair/typebox/value";
+import { Errors } from "@sinclair/typebox/errors";
+import { Check } from "@sinclair/typebox/value";
 import { codeOf, Fault, messageOf } from "../../../schemas/fault.ts";
 import { Workload } from "../../../schemas/workload.ts";
 
@@ -26,7 +27,11 @@ export async function readWorkload(file: string): Promise<Workload> {
   const value = await readJson(file);
   if (!Check(Workload, value)) {
     const { path = "", schema, value: found } = Errors(Workload, value).First() ?? {};
-    const place = path.replace(/\/(\d+)/g, "[$1]").replaceAll("/", ".").slice(1) || "the file";
+    const place =
+      path
+        .replace(/\/(\d+)/g, "[$1]")
+        .replaceAll("/", ".")
+        .slice(1) || "the file";
     const problem = found === undefined ? "is missing" : `must be ${schema?.expected}`;
     throw faultIn(file, `is not a workload: ${place} ${problem}`);
   }

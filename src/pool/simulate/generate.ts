@@ -3,7 +3,6 @@ import { mersenne } from "pure-rand/generator/mersenne";
 import type { Workload } from "../../../schemas/workload.ts";
 import { DAY, HOUR, WEEK } from "./seconds.ts";
 
-
 export interface Recipe {
   /** Each account's 5-hour capacity. */
   capacities: readonly number[];

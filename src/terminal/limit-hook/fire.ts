@@ -74,12 +74,24 @@ export async function fire(firing: Firing, input: JsonObject): Promise<void> {
 
   const title = `${account.id} ${describeStanding(picker.standing(account, model), now())}`;
   if (!picker.members().includes(account)) {
-    return notify(firing, title, "It is outside the pool or project of this directory, so the conversation stays with it.");
+    return notify(
+      firing,
+      title,
+      "It is outside the pool or project of this directory, so the conversation stays with it.",
+    );
   }
   const choice = await picker.other({ model, current: account });
   if (choice.kind === "exhausted") return notify(firing, title, describeChoice(choice, model, now()));
 
-  const args = ["run", "--resume", session, "--model", model, "--permission-mode", (await permissionModeIn(file)) ?? "default"];
+  const args = [
+    "run",
+    "--resume",
+    session,
+    "--model",
+    model,
+    "--permission-mode",
+    (await permissionModeIn(file)) ?? "default",
+  ];
   if (firing.action === "reopen" && (await reopen(firing, account, session, cwd, args))) return;
   const command = ["multi-clawd", ...args].map(shellWord).join(" ");
   await notify(firing, title, `To go on with ${choice.account}, leave this session and run: ${command}`);

@@ -18,7 +18,9 @@ async function firstFromEnd(file: string, wanted: (row: JsonObject) => unknown):
 /** The hook fires for a passing throttle too. Only the transcript's error row tells them apart. */
 export async function awaitRefusal(file: string, model: string, now: () => number): Promise<Refusal | undefined> {
   for (let waited = 0; waited < WAIT_MS; waited += POLL_MS) {
-    const row = await firstFromEnd(file, ({ type }) => type === "user" || type === "assistant").catch(ifMissing(undefined));
+    const row = await firstFromEnd(file, ({ type }) => type === "user" || type === "assistant").catch(
+      ifMissing(undefined),
+    );
     const at = Date.parse(String(row?.timestamp));
     const failure = row && now() - at < FRESH_MS ? failureOf(row, model, at) : undefined;
     if (failure) return failure.kind === "limit" ? failure.fact : undefined;

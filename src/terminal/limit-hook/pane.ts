@@ -23,10 +23,24 @@ export async function openPane(desk: Desk, cwd: string, argv: readonly string[])
   if (TMUX && TMUX_PANE) {
     // After a failure the pane stays until Enter, or its message would go with it.
     const script = `${command} || read -r _`;
-    return (await outputOf(desk, "tmux", "split-window", "-h", "-t", TMUX_PANE, "-c", tmuxText(cwd), "sh", "-c", script)) !== undefined;
+    return (
+      (await outputOf(desk, "tmux", "split-window", "-h", "-t", TMUX_PANE, "-c", tmuxText(cwd), "sh", "-c", script)) !==
+      undefined
+    );
   }
   if (!HERDR_PANE_ID) return false;
-  const split = await outputOf(desk, herdr, "pane", "split", HERDR_PANE_ID, "--direction", "right", "--cwd", cwd, "--focus");
+  const split = await outputOf(
+    desk,
+    herdr,
+    "pane",
+    "split",
+    HERDR_PANE_ID,
+    "--direction",
+    "right",
+    "--cwd",
+    cwd,
+    "--focus",
+  );
   const pane = asText(dig(parseObject(split ?? ""), "result", "pane", "pane_id"));
   return pane !== undefined && (await outputOf(desk, herdr, "pane", "run", pane, command)) !== undefined;
 }

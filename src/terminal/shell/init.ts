@@ -41,7 +41,8 @@ const piped = (call: string) => `if ($MyInvocation.ExpectingInput) { $input | ${
 const powershell: Grammar = {
   call: (self, words) => piped(`& ${self} ${words} '--' @args`),
   define: (name, body) => `function global:${name} {\n  ${body}\n}`,
-  evaluate: (call) => `$code = ${call}\n  if ($LASTEXITCODE -eq 0 -and $code) { $code -join "\`n" | Invoke-Expression }`,
+  evaluate: (call) =>
+    `$code = ${call}\n  if ($LASTEXITCODE -eq 0 -and $code) { $code -join "\`n" | Invoke-Expression }`,
   takeClaude: (definition) => `Remove-Item alias:claude -ErrorAction Ignore\n${definition}`,
   guardClaude: (call) => `if (-not (Test-Path function:claude)) { function global:claude {
   if ($env:MULTI_CLAWD_USE_BEST) { ${call}; return }
@@ -56,7 +57,12 @@ export type Shell = keyof typeof GRAMMARS;
 export const SHELLS = Object.keys(GRAMMARS) as Shell[];
 
 /** A project's name is letters, digits, `-` and `_`, so it needs no quotes. */
-export function initCode(shell: Shell, { node, script }: Self, projects: readonly string[], mode: ClaudeMode): string[] {
+export function initCode(
+  shell: Shell,
+  { node, script }: Self,
+  projects: readonly string[],
+  mode: ClaudeMode,
+): string[] {
   const { call, define, evaluate, takeClaude, guardClaude } = GRAMMARS[shell];
   const self = [node, script].map(DIALECTS[shell].quote).join(" ");
   const claude = call(self, `launcher start --claude ${mode}`);

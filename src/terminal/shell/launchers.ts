@@ -39,7 +39,10 @@ function starter({ dir, self, platform }: Site, name: string, options: string): 
     const text = batch("setlocal", ...batchVariables(self), `${batchSelf(self)} ${args} %*`);
     return { file: join(dir, `${name}.cmd`), text };
   }
-  return { file: join(dir, name), text: ["#!/bin/sh", `# ${LAUNCHER_MARK}`, ...shellExec(self, `${args} "$@"`), ""].join("\n") };
+  return {
+    file: join(dir, name),
+    text: ["#!/bin/sh", `# ${LAUNCHER_MARK}`, ...shellExec(self, `${args} "$@"`), ""].join("\n"),
+  };
 }
 
 /** A batch file runs in the shell that called it, so on Windows `use` can be a file too. */

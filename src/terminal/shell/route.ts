@@ -9,10 +9,7 @@ export type ClaudeMode = (typeof CLAUDE_MODES)[number];
 
 /** How a launcher starts `claude`: as it is, on one account, on the best one for the directory, or through `run`. */
 export type Route =
-  | { kind: "straight" }
-  | { kind: "account"; account: Account }
-  | { kind: "best" }
-  | { kind: "run"; options: string[] };
+  { kind: "straight" } | { kind: "account"; account: Account } | { kind: "best" } | { kind: "run"; options: string[] };
 
 export interface Call {
   mode: ClaudeMode;
@@ -46,7 +43,8 @@ export function routeOf(config: Config, { mode, project, words, env, cwd }: Call
   if (project !== undefined) return { kind: "run", options: ["--project", projectNamed(config, project).name] };
   const label = labelOf(config, env);
   // A supervised session and OpenClaw have each chosen the account already, and a second choice would undo theirs.
-  if (env.MULTI_CLAWD_SESSION || env.OPENCLAW_CLI || label.kind === "foreign" || !spends(words)) return { kind: "straight" };
+  if (env.MULTI_CLAWD_SESSION || env.OPENCLAW_CLI || label.kind === "foreign" || !spends(words))
+    return { kind: "straight" };
 
   if (mode === "pooled") return { kind: "run", options: label.kind === "named" ? ["--account", label.account.id] : [] };
   if (!("account" in label)) {

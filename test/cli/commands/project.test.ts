@@ -33,7 +33,10 @@ test("a project is made, changed and removed, and its accounts serve nothing els
 
   await project("unassign", "acme", "c", "--dir", real);
   await project("assign", "acme", "--shared");
-  expect(await list()).toMatchObject({ projects: [{ dirs: [home.work], accounts: ["b"] }], elsewhere: ["a", "b", "c"] });
+  expect(await list()).toMatchObject({
+    projects: [{ dirs: [home.work], accounts: ["b"] }],
+    elsewhere: ["a", "b", "c"],
+  });
   await project("remove", "acme");
   expect((await list()).projects).toEqual([]);
   expect(existsSync(join(home.paths.stateDir, "bin", "cc-acme"))).toBe(false);
@@ -55,8 +58,13 @@ test("a dry run or a wrong call writes nothing", async () => {
   for (const [args, message] of wrong) {
     expect(await project(...args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining(message) });
   }
-  expect((await home.cli(["project", "create", "all", "a"], { cwd: home.dir })).stderr).toContain("would hold everything");
-  expect([readFileSync(home.paths.configFile, "utf8"), existsSync(join(home.dir, ".claude-new"))]).toEqual([before, false]);
+  expect((await home.cli(["project", "create", "all", "a"], { cwd: home.dir })).stderr).toContain(
+    "would hold everything",
+  );
+  expect([readFileSync(home.paths.configFile, "utf8"), existsSync(join(home.dir, ".claude-new"))]).toEqual([
+    before,
+    false,
+  ]);
 });
 
 test("one command makes a client's login folder, CLAUDE.md and launcher, and the real claude reads both memories", async () => {
@@ -74,7 +82,10 @@ test("one command makes a client's login folder, CLAUDE.md and launcher, and the
 
 function served(projects: unknown, dir: string) {
   const accounts = ["a", "b", "c"].map((id) => ({ id, configDir: `/${id}` }));
-  const { config, problems } = checkConfig({ accounts, pool: { accounts: ["a", "b", "c"] }, projects }, scratchHome().paths);
+  const { config, problems } = checkConfig(
+    { accounts, pool: { accounts: ["a", "b", "c"] }, projects },
+    scratchHome().paths,
+  );
   return { ids: membersOf(config, projectFor(config, dir)).map(({ id }) => id), problems };
 }
 
@@ -94,6 +105,9 @@ test.each([
   [[{ name: "acme", dir: "/acme", accounts: ["c"], inherit: ["skils"] }]],
   [{ name: "acme", dirs: ["/acme"], accounts: ["c"] }],
 ])("a project with a slip in it is reported, and still keeps its work and its accounts apart (rule 16)", (projects) => {
-  expect(served(projects, "/acme")).toMatchObject({ ids: ["c"], problems: expect.arrayContaining([expect.anything()]) });
+  expect(served(projects, "/acme")).toMatchObject({
+    ids: ["c"],
+    problems: expect.arrayContaining([expect.anything()]),
+  });
   expect(served(projects, "/other").ids).toEqual(["a", "b"]);
 });
