@@ -26,3 +26,6 @@ export async function say(terminal: Terminal, text: string): Promise<void> {
   await draft(terminal, text);
   await terminal.press("Enter");
 }
+
+/** What makes the stand-in's model run a shell command. */
+export const toolCall = (command: string, more: object = {}) => `[[Bash ${JSON.stringify({ command, ...more })}]]`;

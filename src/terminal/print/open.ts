@@ -49,7 +49,11 @@ export function launchPlanner(run: Run, tell: (message: string) => void) {
       if (flags?.has(ALLOW_ACCOUNT_SWITCH)) args.push(...parseArguments([ALLOW_ACCOUNT_SWITCH]));
     }
     earlier.push(account.folder);
-    if (transcript) Object.assign(env, continuationEnv(picker.settings.continueMessage));
+    if (transcript) {
+      Object.assign(env, continuationEnv(picker.settings.continueMessage));
+      // With text input `claude` refuses to start without a prompt, and a prompt would run as a second turn.
+      args = withFlag(args, "--input-format", "stream-json");
+    }
     const words = wordsOf([...withoutFlags(args, "--print", "--output-format", "--verbose"), ...STREAMING]);
     return { command: { program: claude, args: words, env, cwd }, transcript: transcript?.file };
   };
