@@ -53,15 +53,20 @@ export class Live {
       host.register(live.#outer);
       all.set(live.#outer.generation, live);
     }
-    live.#host = host;
-    live.#state = "busy";
+    live.begin(host);
+    return live;
+  }
+
+  /** Not private: after a config reload, a warm handle belongs to an earlier copy of this class. */
+  begin(host: LiveCapability): void {
+    this.#host = host;
+    this.#state = "busy";
     try {
-      host.activate(live.#outer);
+      host.activate(this.#outer);
     } catch (error) {
-      live.#close("abort", error);
+      this.#close("abort", error);
       throw error;
     }
-    return live;
   }
 
   /** Ends the process, if there is one, and resolves when it has exited and flushed its transcript. */
