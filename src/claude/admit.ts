@@ -45,6 +45,7 @@ async function clear(account: Account, admission: Admission): Promise<Launch | O
 /** Chooses an account and clears it to launch, passing over any that turn out to have no usable login. */
 export async function admit(admission: Admission): Promise<Admitted | Exhausted> {
   const { store, members, policy, turn, now } = admission;
+  store.facts.forgetFuture(now());
   // An account whose files cannot be read just stays as it stood.
   await Promise.allSettled(members.map((account) => recheckLogin(store, account, now())));
   const skip = [...(turn.skip ?? [])];

@@ -69,6 +69,7 @@ export async function refreshUsage(
   { intervalMs }: { intervalMs?: number } = {},
 ): Promise<Refresh[]> {
   const results: Refresh[] = [];
+  monitor.store.facts.forgetFuture(monitor.now());
   for (const account of accounts) {
     const result = await poll(monitor, account, intervalMs).catch((error) => ({
       outcome: "failed" as const,

@@ -1,16 +1,20 @@
-import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import { readFileSync, statSync } from "node:fs";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { admit } from "../../src/claude/admit.ts";
+import { readIdentity } from "../../src/claude/identity.ts";
 import { factsOfUsage } from "../../src/claude/usage.ts";
 import { currentAlerts } from "../../src/monitor/alerts.ts";
 import { nextPollAt } from "../../src/monitor/budget.ts";
 import type { Monitor } from "../../src/monitor/monitor.ts";
 import { readOutlook } from "../../src/monitor/outlook.ts";
 import { refreshUsage } from "../../src/monitor/refresh.ts";
+import { policyOf } from "../../src/pool/policy.ts";
 import type { Attempt } from "../../src/pool/store/attempts.ts";
 import { FAULTS } from "../support/api/index.ts";
 import type { LoginOptions } from "../support/home.ts";
 import { scratchWorld } from "../support/scratch.ts";
+import { until } from "../support/until.ts";
 import { ageStore, ageUsageCache, HOUR, MINUTE, monitorIn, polls, reading } from "./world.ts";
 
 async function oneAccount(login?: LoginOptions) {
@@ -95,7 +99,9 @@ test("a parked login that the provider has ended raises one alert, until a new s
   expect(await refresh(monitor)).toMatchObject([{ outcome: "skipped" }]);
   expect(api.others).toEqual([]);
 
-  home.login("a");
+  // A file's time is coarser than the clock's.
+  const failedAt = monitor.store.facts.evidence().get("a")?.loginFailure?.at ?? 0;
+  await until(() => statSync(`${home.login("a").configDir}/.credentials.json`).ctimeMs > failedAt + 1, "a sign-in");
   expect(await refresh(monitor)).toMatchObject([{ outcome: "read" }]);
   expect(alerts()).toEqual([]);
 });
@@ -126,12 +132,34 @@ test("an account that a turn has just read is not polled", async () => {
   expect(api.others).toEqual([]);
 });
 
-test("a clock that was set back a year stops polling for one interval at most", async () => {
-  const { home, monitor } = await oneAccount();
+test("a clock that was set back a year stops polling for one interval at most, and new readings count", async () => {
+  const { api, monitor, letTimePass, seen } = await oneAccount();
   await refresh({ ...monitor, now: () => Date.now() + 8760 * HOUR });
+  monitor.store.facts.record("a", [reading("five_hour", 0.1, Date.now() + 8760 * HOUR)]);
   await refresh(monitor, 5 * MINUTE);
-  ageStore(home, 11 * MINUTE);
-  expect((await refresh(monitor, 5 * MINUTE))[0].outcome).not.toBe("skipped");
+  letTimePass(11 * MINUTE);
+  api.account("a").use("five_hour", 0.6);
+  expect(await refresh(monitor, 5 * MINUTE)).toMatchObject([{ outcome: "read" }]);
+  expect(seen().windows[0]).toMatchObject({ name: "5-hour", used: 0.6 });
+});
+
+test("a success from before the clock was set back hides no later refusal, and the user's pin stays", async () => {
+  const { monitor } = await oneAccount();
+  const { store, config, now } = monitor;
+  const [at, ahead] = [now(), now() + 8760 * HOUR];
+  const pin = { ...(await readIdentity(config.accounts[0], ahead))!, kind: "pin" } as const;
+  const refusal = { kind: "refusal", window: "five_hour", at, resetsAt: at + HOUR } as const;
+  store.facts.record("a", [{ kind: "success", at: ahead, model: "opus-5" }, refusal, pin]);
+  const turn = { model: "claude-opus-5", origin: "terminal" } as const;
+  const choice = await admit({
+    ...monitor,
+    members: config.accounts,
+    policy: policyOf(undefined),
+    turn,
+    settings: { user: true },
+  });
+  expect(choice.kind).toBe("exhausted");
+  expect(store.facts.evidence().get("a")?.pin).toEqual({ ...pin, at: expect.closeTo(at, -5) });
 });
 
 test("the user's ban on inessential traffic is obeyed, and named as the cause", async () => {

@@ -47,8 +47,8 @@ test("weekly quota that the rate will not reach is on course to expire", () => {
 });
 
 test("the pool lasts when an idle sibling can take over", () => {
-  const { accounts, pool } = world({ a: [short(0.8, 0, 3)], b: [reading("five_hour", 0, NOW)] });
-  expect(accounts[0].runsOutAt).toBe(at(0.5));
+  const { accounts, pool } = world({ a: [short(0.75, 0, 2)], b: [reading("five_hour", 0, NOW)] });
+  expect(accounts[0].runsOutAt).toBe(at(1));
   expect(pool?.runsOutAt).toBeUndefined();
 });
 

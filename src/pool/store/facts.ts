@@ -6,6 +6,11 @@ const UPSERT = `INSERT INTO facts (account, slot, at, body) VALUES (?, ?, ?, ?)
   ON CONFLICT DO UPDATE SET at = excluded.at, body = excluded.body
   WHERE (excluded.at, excluded.body) > (facts.at, facts.body)`;
 
+/** A pin is the user's word. Every other fact can be seen again. */
+const REDATE_PINS =
+  "UPDATE facts SET at = @now, body = json_set(body, '$.at', @now) WHERE slot = 'pin' AND at > @limit";
+const CLOCK_SLACK_MS = 60_000;
+
 type Row = { account: string; body: string };
 
 /** Evidence about accounts. A fact counts in this process at once, even while the store cannot take it. */
@@ -33,6 +38,17 @@ export class Facts {
       }
     });
     if (this.#database.isWritten) this.#unwritten.clear();
+  }
+
+  /** Once the clock has been set back, a fact dated in the future would outrank all that is seen until then. */
+  forgetFuture(now: number): void {
+    const limit = now + CLOCK_SLACK_MS;
+    this.evidence();
+    if (!this.#rows.some(({ fact }) => fact.at > limit)) return;
+    this.#database.write((sql) => {
+      sql(REDATE_PINS).run({ now, limit });
+      for (const table of ["facts", "samples"]) sql(`DELETE FROM ${table} WHERE at > ?`).run(limit);
+    });
   }
 
   /** Evidence by account id. An account of which nothing is known is absent. */
