@@ -12,6 +12,7 @@ export default defineConfig({
     "multi-clawd": "src/cli/bin.ts",
     hook: "src/terminal/hook-client.ts",
     plugin: "src/plugin/index.ts",
+    catalog: "src/plugin/catalog-entry.ts",
   },
   format: "esm",
   target: "node22",

@@ -6,6 +6,9 @@ export const DECLARED_IDS = [POOL_DEFAULTS.id, ...Array.from({ length: 9 }, (_, 
 /** Tells the host that a backend needs no API key. Not a secret. */
 export const AUTH_MARKER = "multi-clawd:claude-code-login";
 
+/** A catalog must name an endpoint. Ours is never called, and cannot resolve. */
+export const NO_ENDPOINT = { api: "anthropic-messages", baseUrl: "https://multi-clawd.invalid" };
+
 export const DEFAULT_CONTEXT_WINDOW = 200_000;
 const LARGE = 1_000_000;
 

@@ -21,8 +21,10 @@ export const manifest = {
   activation: { onStartup: true },
   cliBackends: DECLARED_IDS,
   providers: DECLARED_IDS,
+  providerCatalogEntry: "./dist/catalog.js",
   syntheticAuthRefs: DECLARED_IDS,
   nonSecretAuthMarkers: [AUTH_MARKER],
-  modelCatalog: { providers: forEachId({ models: catalogRows() }), discovery: forEachId("static") },
+  // With "static" the host would not ask the running plugin, which adds the models and ids that the config names.
+  modelCatalog: { providers: forEachId({ models: catalogRows() }), discovery: forEachId("refreshable") },
   configSchema: { type: "object", ...describing(ConfigBlock) },
 };

@@ -1,4 +1,4 @@
-import { DECLARED_IDS } from "../../schemas/catalog.ts";
+import { DECLARED_IDS, NO_ENDPOINT } from "../../schemas/catalog.ts";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { Fault } from "../../schemas/fault.ts";
 import { dig } from "../../schemas/json.ts";
@@ -9,7 +9,7 @@ import type { Loaded } from "../config/load.ts";
 export const ENABLED_PATH = ["plugins", "entries", PLUGIN_ID, "enabled"] as const;
 
 /** The host insists on an address. This one cannot resolve, and no turn is sent to it. */
-const DECLARATION = { baseUrl: "https://multi-clawd.invalid", api: "anthropic-messages", models: [] };
+const DECLARATION = { ...NO_ENDPOINT, models: [] };
 
 const providerPath = (id: string) => ["models", "providers", id];
 

@@ -14,4 +14,10 @@ test("the host is the oldest that the plugin supports", async () => {
   expect((await world.home.run("openclaw", ["--version"])).stdout).toContain("2026.8.1");
 });
 
+test("the pool's models are available with their true context size", async () => {
+  const { models } = await world.gateway.rpc.call("models.list");
+  const row = models.find(({ provider, id }: any) => provider === "clawd" && id === FABLE);
+  expect(row).toMatchObject({ available: true, contextWindow: 1_000_000 });
+});
+
 coreScenario(world);

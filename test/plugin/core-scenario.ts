@@ -6,6 +6,10 @@ import { FABLE, toolResults, type World } from "./world.ts";
 
 export function coreScenario(world: World): void {
   const { say } = world;
+  // Under the oldest host, `claude` also asks for a title, with no tools.
+  const requests = () => world.api.requests.filter(({ body }) => body.tools?.length);
+  const trail = (tag: string) =>
+    requests().flatMap(({ tags, account, status }) => (tags.includes(tag) ? `${account}:${status}` : []));
 
   test("a conversation goes through every kind of login and back, each prompt once (rules 13, 21)", async () => {
     const { api, gateway } = world;
@@ -21,9 +25,9 @@ export function coreScenario(world: World): void {
     api.account("claw4").exhaust();
     expect(await say("round", "#five")).toBe("claw1 answers #one #two #three #four #five");
 
-    const served = api.requests.filter(({ status }) => status === 200);
+    const served = requests().filter(({ status }) => status === 200);
     expect(served.map(({ account }) => account)).toEqual(["claw1", "claw2", "claw3", "claw4", "claw1"]);
-    expect(new Set(api.requests.map(({ model }) => model))).toEqual(new Set([FABLE]));
+    expect(new Set(requests().map(({ model }) => model))).toEqual(new Set([FABLE]));
     expect(world.store.moves.latest(9).toReversed()).toMatchObject([
       { fromAccount: "claw1", toAccount: "claw2", fromFiveHour: 1, reason: expect.stringContaining("5-hour limit") },
       { fromAccount: "claw2", toAccount: "claw3", fromWeekly: 1, reason: expect.stringContaining("weekly limit") },
@@ -35,7 +39,7 @@ export function coreScenario(world: World): void {
   test("one turn hops as many times as there are siblings", async () => {
     for (const account of ["claw1", "claw2", "claw3"]) world.api.account(account).exhaust();
     expect((await world.gateway.turn("first", "#only")).text).toBe("claw4 answers #only");
-    expect(world.api.trail("#only")).toEqual(["claw1:429", "claw2:429", "claw3:429", "claw4:200"]);
+    expect(trail("#only")).toEqual(["claw1:429", "claw2:429", "claw3:429", "claw4:200"]);
   });
 
   test("after a tool has run, siblings continue from the transcript and nothing runs twice (rule 14)", async () => {
@@ -44,8 +48,8 @@ export function coreScenario(world: World): void {
     world.exhaustAfterTool("claw1", "claw2");
     expect(await say("mid", `#work ${prompt}`)).toBe("claw3 answers #before #work");
     expect(count()).toBe(1);
-    expect(world.api.trail("#work")).toEqual(["claw1:200", "claw1:429", "claw2:429", "claw3:200"]);
-    expect(JSON.stringify(world.api.requests.at(-1)!.body.messages).match(/was cut off/g)).toHaveLength(1);
+    expect(trail("#work")).toEqual(["claw1:200", "claw1:429", "claw2:429", "claw3:200"]);
+    expect(JSON.stringify(requests().at(-1)!.body.messages).match(/was cut off/g)).toHaveLength(1);
     expect(await say("mid", "#after")).toBe("claw3 answers #before #work #after");
   });
 
@@ -65,7 +69,7 @@ export function coreScenario(world: World): void {
     expect(second).toHaveLength(1);
     expect(await say("warm", `#d ${call}`)).toBe("claw2 answers #a #b #c #d");
     expect(mine()).toEqual(second);
-    const results = toolResults(api.requests.at(-1)!);
+    const results = toolResults(requests().at(-1)!);
     expect(results.map((result: any) => JSON.stringify(result.content))).toEqual(
       Array(3).fill(expect.stringContaining("agent:main:warm")),
     );
@@ -78,9 +82,9 @@ export function coreScenario(world: World): void {
       api.account(account).exhaust("five_hour", (index + 1) * 3_600_000);
     }
     await expect(say("out", "#lost")).rejects.toThrow(/soonest reset is claw2's, in (1h|59m)/);
-    const asked = api.requests.length;
+    const asked = requests().length;
     await expect(say("out", "#lost")).rejects.toThrow(/rate limit/);
-    expect(api.requests).toHaveLength(asked);
+    expect(requests()).toHaveLength(asked);
     expect(gateway.log).toMatch(/candidate=clawd\S+ reason=rate_limit/);
 
     world.refill();
