@@ -14,6 +14,14 @@ export const messageOf = (error: unknown) => (error instanceof Error ? error.mes
 
 export const codeOf = (error: unknown) => (error instanceof Error && "code" in error ? String(error.code) : undefined);
 
+/** What the user can do about an error of the file system, where that is plain. */
+export function remedyFor(error: unknown): string | undefined {
+  const code = codeOf(error) ?? "";
+  if (/^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL)/.test(code)) return "free some disk space, then the same command again";
+  if (/^(EACCES|EROFS|SQLITE_READONLY)/.test(code)) return "make that place writable, then the same command again";
+  return undefined;
+}
+
 /** For `.catch(ifMissing(value))`: a file that is not there gives `value`, and any other error stands. */
 export const ifMissing =
   <T>(value: T) =>

@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { SecretRef } from "../../schemas/config/account.ts";
 import { Fault } from "../../schemas/fault.ts";
+import { replaceFileSync } from "../files/replace.ts";
 
 const SOURCES = ["env", "file", "exec", "store"];
 
@@ -33,5 +33,5 @@ export function saveToken(file: string, pasted: string): void {
   const objection = objectionToToken(pasted);
   if (objection) throw new Fault(objection, { call: true, next: "claude setup-token" });
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, `${joined(pasted)}\n`, { mode: 0o600 });
+  replaceFileSync(file, `${joined(pasted)}\n`, { mode: 0o600 });
 }

@@ -3,9 +3,9 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { applyEdits, modify } from "jsonc-parser";
 import { lock } from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
 import { codeOf, Fault, ifMissing } from "../../schemas/fault.ts";
 import { type JsonObject, parseObject } from "../../schemas/json.ts";
+import { replaceFile } from "../files/replace.ts";
 
 /** A value of undefined removes what is at the path. Missing parents are made. */
 export interface JsonEdit {
@@ -60,7 +60,7 @@ export function editJson(file: string, plan: (json: JsonObject) => readonly Json
     if (edits.length === 0) return;
     const after = edited(text ?? "", edits);
     if (!parseObject(after.trim())) throw new Fault(`${file} could not be edited, so it was left alone`);
-    if (backup && text) await writeFileAtomic(`${file}.multi-clawd.bak`, text, { mode: 0o600 });
-    await writeFileAtomic(file, after, text === undefined ? { mode: 0o600 } : {});
+    if (backup && text) await replaceFile(`${file}.multi-clawd.bak`, text, { mode: 0o600 });
+    await replaceFile(file, after, text === undefined ? { mode: 0o600 } : {});
   });
 }

@@ -1,5 +1,5 @@
 import { CommanderError } from "@commander-js/extra-typings";
-import { codeOf, Fault, messageOf } from "../../schemas/fault.ts";
+import { codeOf, Fault, messageOf, remedyFor } from "../../schemas/fault.ts";
 import { createContext } from "./context.ts";
 import { printError } from "./print.ts";
 import { buildProgram } from "./program.ts";
@@ -8,7 +8,8 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error instanceof Error && error.name === "ExitPromptError") return 130;
   const fault = error instanceof Fault ? error : undefined;
-  printError(messageOf(error), fault?.next ?? (fault?.call ? "multi-clawd --help" : "multi-clawd doctor"));
+  const usual = fault?.call ? "multi-clawd --help" : "multi-clawd doctor";
+  printError(messageOf(error), fault?.next ?? remedyFor(error) ?? usual);
   return fault?.call ? 2 : 1;
 }
 

@@ -2,12 +2,12 @@
 import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { asList, dig, entriesOf, isObject, type JsonObject, parseObject } from "../../schemas/json.ts";
 import type { Edits } from "../config/edit/plan.ts";
 import { remove, set } from "../config/edit/steps.ts";
 import type { Paths } from "../config/paths.ts";
 import { readAuthored } from "../config/read.ts";
+import { replaceFileSync } from "../files/replace.ts";
 import { CHAIN, MODELS, POLICY } from "./wiring.ts";
 
 /** Those that setup may have to make, the innermost first. */
@@ -40,7 +40,7 @@ export function keepReceipt(paths: Paths, before: JsonObject): void {
   const absent = SECTIONS.filter((path) => dig(before, ...path) === undefined).map((path) => path.join("."));
   mkdirSync(paths.stateDir, { recursive: true, mode: 0o700 });
   const receipt = { chain, made: [...new Set([...asList(earlier?.made), ...absent])] };
-  writeFileAtomic.sync(fileIn(paths), JSON.stringify(receipt), { mode: 0o600 });
+  replaceFileSync(fileIn(paths), JSON.stringify(receipt), { mode: 0o600 });
 }
 
 /** The chain from before setup, unless the user has changed it since. */

@@ -13,15 +13,15 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import writeFileAtomic from "write-file-atomic";
-import { Fault, messageOf } from "../../../schemas/fault.ts";
+import { Fault, messageOf, remedyFor } from "../../../schemas/fault.ts";
+import { replaceFileSync } from "../../files/replace.ts";
 import type { Source } from "./draft.ts";
 import { type Edits, type Place, type Plan, planEdits } from "./plan.ts";
 
 const KEEP_BACKUPS = 50;
 
-const refusal = (file: string, cause: string) =>
-  new Fault(`${file} was not changed: ${cause}`, { next: "the same command with --dry-run, to make the edit by hand" });
+const refusal = (file: string, cause: string, next = "the same command with --dry-run, to make the edit by hand") =>
+  new Fault(`${file} was not changed: ${cause}`, { next });
 
 export function refuseReadOnly({ paths, env }: Place): void {
   const flag = ["OPENCLAW_CONFIG_READONLY", "OPENCLAW_NIX_MODE"].find((name) => env[name] === "1");
@@ -41,7 +41,7 @@ function locked<T>(place: Place, action: () => T): T {
     lock.exec("BEGIN EXCLUSIVE");
     return action();
   } catch (error) {
-    throw error instanceof Fault ? error : refusal(paths.configFile, messageOf(error));
+    throw error instanceof Fault ? error : refusal(paths.configFile, messageOf(error), remedyFor(error));
   } finally {
     lock?.close();
   }
@@ -65,7 +65,7 @@ export function backUp({ paths }: Place, sources: readonly Source[]): string[] {
   return sources.flatMap(({ file, before }, index) => {
     if (before === undefined) return [];
     const backup = join(folder, `${stamp}-${index}-${basename(file)}`);
-    writeFileAtomic.sync(backup, before, { mode: 0o600 });
+    replaceFileSync(backup, before, { mode: 0o600 });
     return backup;
   });
 }
@@ -80,11 +80,11 @@ function write(place: Place, sources: readonly Source[]): string[] | undefined {
   const written: Source[] = [];
   try {
     for (const source of changed) {
-      writeFileAtomic.sync(source.file, source.after, source.before === undefined ? { mode: 0o600 } : {});
+      replaceFileSync(source.file, source.after, source.before === undefined ? { mode: 0o600 } : {});
       written.push(source);
     }
   } catch (error) {
-    for (const { file, before } of written) writeFileAtomic.sync(file, before ?? "{}\n");
+    for (const { file, before } of written) replaceFileSync(file, before ?? "{}\n");
     throw error;
   }
   return backups;

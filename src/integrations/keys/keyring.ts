@@ -1,11 +1,11 @@
 // One 0600 file a key, so that no change needs a lock and the loss of the store loses no key.
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Fault, ifMissing } from "../../../schemas/fault.ts";
 import { asNumber, asText } from "../../../schemas/json.ts";
 import { readJson } from "../../claude/files.ts";
 import type { Paths } from "../../config/paths.ts";
+import { replaceFile } from "../../files/replace.ts";
 import { PROVIDERS, type Provider } from "./providers.ts";
 
 export interface NewKey {
@@ -41,7 +41,7 @@ export async function readKeys(paths: Paths): Promise<Key[]> {
 
 export async function saveKey(paths: Paths, { name, provider, ...rest }: Key): Promise<void> {
   await mkdir(folderOf(paths), { recursive: true, mode: 0o700 });
-  await writeFileAtomic(fileOf(paths, name), `${JSON.stringify({ provider: provider.id, ...rest })}\n`, {
+  await replaceFile(fileOf(paths, name), `${JSON.stringify({ provider: provider.id, ...rest })}\n`, {
     mode: 0o600,
   });
 }

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import writeFileAtomic from "write-file-atomic";
 import { Fault } from "../../../schemas/fault.ts";
 import type { Run } from "../../claude/run.ts";
+import { replaceFile } from "../../files/replace.ts";
 import type { Argv, Autostart, ServiceFile } from "./autostart.ts";
 
 export type Step = { write: ServiceFile } | { remove: string } | { run: Argv; optional?: boolean };
@@ -47,7 +47,7 @@ export async function applySteps(steps: readonly Step[], run: Run, env: NodeJS.P
     else {
       const { path, text, encoding } = step.write;
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-      await writeFileAtomic(path, Buffer.from(text, encoding), { mode: 0o600 });
+      await replaceFile(path, Buffer.from(text, encoding), { mode: 0o600 });
     }
   }
 }

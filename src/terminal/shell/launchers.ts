@@ -1,11 +1,11 @@
 // The launchers as files, for what reads no shell start-up file: cmd.exe, and an IDE that takes a path to `claude`.
 import { lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { Fault } from "../../../schemas/fault.ts";
 import { isLauncher, LAUNCHER_MARK } from "../../claude/executable.ts";
 import { entriesIn } from "../../claude/transcripts.ts";
 import type { Paths } from "../../config/paths.ts";
+import { replaceFileSync } from "../../files/replace.ts";
 import { type Self, selfOf, shellExec } from "../self.ts";
 import { DIALECTS } from "./dialects.ts";
 import type { ClaudeMode } from "./route.ts";
@@ -82,5 +82,5 @@ export function isStale({ file, text }: Launcher): boolean {
 
 export function writeLauncher({ file, text }: Launcher): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, text, { mode: 0o700 });
+  replaceFileSync(file, text, { mode: 0o700 });
 }

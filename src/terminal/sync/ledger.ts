@@ -1,10 +1,10 @@
 // What sync has put in an account's folder. Whatever is not listed here, or no longer has its print, is the user's.
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import type { Account } from "../../../schemas/config/checked.ts";
 import { asText, dig, entriesOf } from "../../../schemas/json.ts";
 import { readJson } from "../../claude/files.ts";
+import { replaceFile } from "../../files/replace.ts";
 
 export interface Given {
   /** The folder that it came from, which outlasts a change of the account's id. */
@@ -29,5 +29,5 @@ export async function readLedger(account: Account): Promise<Ledger> {
 
 export async function writeLedger(account: Account, ledger: Ledger): Promise<void> {
   if (ledger.size === 0) return rm(ledgerFile(account), { force: true });
-  await writeFileAtomic(ledgerFile(account), JSON.stringify(Object.fromEntries(ledger), null, 2), { mode: 0o600 });
+  await replaceFile(ledgerFile(account), JSON.stringify(Object.fromEntries(ledger), null, 2), { mode: 0o600 });
 }

@@ -45,7 +45,7 @@ test("the reports fit their schemas, and hide a token that was pasted into the c
   const [shown, keys, value] = await Promise.all([json("show"), json("keys"), json("get", "accounts.a")]);
   expect([Check(ConfigShown, shown), Check(ConfigKeys, keys), Check(ConfigValue, value)]).toEqual([true, true, true]);
   expect(JSON.stringify([shown, value])).not.toMatch(/madeup|planted/);
-  expect(keys.keys).toContainEqual(expect.objectContaining({ key: "pool.utilizationThreshold", default: 0.85 }));
+  expect(keys.keys).toContainEqual(expect.objectContaining({ key: "pool.minDwellMs", default: 600_000 }));
 });
 
 test("config edit opens the file that holds the settings, and saves only a valid edit", async () => {
