@@ -1,9 +1,10 @@
-import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, watch } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { handOver } from "../../src/claude/handover.ts";
 import { findTranscript } from "../../src/claude/transcripts.ts";
+import { ROOT } from "../support/home.ts";
 import { scratchHome } from "../support/scratch.ts";
 
 const ID = "11111111-1111-4111-8111-111111111111";
@@ -17,7 +18,7 @@ function conversation() {
   const home = scratchHome();
   home.login("a", { folder: "a" });
   for (const file of [...FILES, "projects/-work/another.jsonl"]) home.write(`a/${file}`, "one\n");
-  return { a: join(home.dir, "a"), b: join(home.dir, "b") };
+  return { home, a: join(home.dir, "a"), b: join(home.dir, "b") };
 }
 
 test("a handover shares one conversation's files, and no login or other conversation (rules 2, 16)", async () => {
@@ -38,6 +39,22 @@ test.runIf(hasOtherDevice)("across file systems the latest copy is found, and co
   const latest = findTranscript([a, far], ID, "/work")!;
   expect(latest.folder).toBe(far);
   expect(readFileSync(await handOver(latest, a), "utf8")).toBe("one\ntwo\n");
+});
+
+test.runIf(hasOtherDevice)("a kill -9 in the middle of a copy leaves the old transcript or the new", async () => {
+  const { home, a } = conversation();
+  const far = mkdtempSync("/dev/shm/mc-");
+  onTestFinished(() => rmSync(far, { recursive: true }));
+  const old = await handOver(findTranscript([a], ID)!, far);
+  appendFileSync(join(a, FILES[0]), Buffer.alloc(20e6, "row\n"));
+  const module = join(ROOT, "src", "claude", "handover.ts");
+  const code = "(await import(process.argv[1])).handOver(JSON.parse(process.argv[2]), process.argv[3])";
+  const watcher = watch(dirname(old), () => child.kill("SIGKILL"));
+  onTestFinished(() => watcher.close());
+  const child = home.run(process.execPath, ["-e", code, module, JSON.stringify(findTranscript([a], ID)), far]);
+  expect((await child).stderr).toBe("");
+  expect([4, 20_000_004]).toContain(statSync(old).size);
+  expect(findTranscript([far, a], ID)!.stats.size).toBe(20_000_004);
 });
 
 test("a transcript is found under a name that cannot be computed, and an id is never a path", () => {

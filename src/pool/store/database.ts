@@ -1,6 +1,6 @@
 import type Sqlite from "better-sqlite3";
 import { codeOf, Fault, messageOf } from "../../../schemas/fault.ts";
-import { openFile, setAside } from "./file.ts";
+import { inodeOf, knownVersion, openFile, setAside } from "./file.ts";
 
 export interface StoreOptions {
   /** How long to wait for another process's lock. The gateway passes 0. */
@@ -24,7 +24,7 @@ const isCorrupt = (error: unknown) => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(err
 export class Database {
   readonly file: string;
   readonly #options: StoreOptions;
-  #open: { sqlite: Sqlite.Database; sql: Sql } | undefined;
+  #open: { sqlite: Sqlite.Database; sql: Sql; inode: bigint | undefined } | undefined;
   #unwritten: ((sql: Sql) => void)[] = [];
   #retry: NodeJS.Timeout | undefined;
   #failures = 0;
@@ -77,7 +77,12 @@ export class Database {
   }
 
   #commit<T>(change: (sql: Sql) => T): T {
-    const result = this.#use(({ sqlite, sql }) => sqlite.transaction(() => change(sql)).immediate());
+    const checked = (sql: Sql) => {
+      // A newer release may have migrated the store since this process opened it.
+      knownVersion(sql("PRAGMA user_version").pluck().get(), this.file);
+      return change(sql);
+    };
+    const result = this.#use(({ sqlite, sql }) => sqlite.transaction(checked).immediate(sql));
     this.#changes += 1;
     return result;
   }
@@ -87,7 +92,7 @@ export class Database {
     this.#retry = undefined;
     try {
       this.#commit((sql) => {
-        for (const change of this.#unwritten) change(sql);
+        for (const change of this.#unwritten) this.#apply(change, sql);
       });
       this.#unwritten = [];
       this.#failures = 0;
@@ -96,6 +101,16 @@ export class Database {
       this.#failures += 1;
       if (!isBusy(error) || this.#options.waitMs > 0 || this.#failures >= PATIENCE) this.#report(error);
       this.#retry = setTimeout(() => this.#flush(), RETRY_MS * Math.min(this.#failures, 40)).unref();
+    }
+  }
+
+  /** A change that the store can never take must not hold up those behind it. */
+  #apply(change: (sql: Sql) => void, sql: Sql): void {
+    try {
+      change(sql);
+    } catch (error) {
+      if (/^SQLITE_(?!CONSTRAINT|TOOBIG)/.test(codeOf(error) ?? "")) throw error;
+      this.#options.onFault(`The store refused one change: ${messageOf(error)}`);
     }
   }
 
@@ -111,7 +126,9 @@ export class Database {
   }
 
   #connect() {
-    if (this.#open) return this.#open;
+    // Another process may have set the file aside, or the user deleted it.
+    if (this.#open && (this.#open.sqlite.inTransaction || this.#open.inode === inodeOf(this.file))) return this.#open;
+    this.#disconnect();
     const sqlite = openFile(this.file, this.#options.waitMs);
     const prepared = new Map<string, Sqlite.Statement>();
     const sql = (source: string) => {
@@ -119,7 +136,7 @@ export class Database {
       return prepared.get(source);
     };
     this.#changes += 1;
-    this.#open = { sqlite, sql: sql as Sql };
+    this.#open = { sqlite, sql: sql as Sql, inode: inodeOf(this.file) };
     return this.#open;
   }
 

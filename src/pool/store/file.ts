@@ -1,15 +1,21 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "better-sqlite3";
 import { Fault } from "../../../schemas/fault.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
+/** Returns the store's version, unless it is one that this release must not touch. */
+export function knownVersion(version: unknown, file: string): number {
+  if (Number(version) <= MIGRATIONS.length) return Number(version);
+  throw new Fault(`${file} is from a newer multi-clawd and was left untouched`, { next: "multi-clawd update" });
+}
+
+/** Tells one file from another that later took its name. */
+export const inodeOf = (file: string) => statSync(file, { bigint: true, throwIfNoEntry: false })?.ino;
+
 function migrate(sqlite: Sqlite.Database, file: string): void {
-  const version = () => Number(sqlite.pragma("user_version", { simple: true }));
+  const version = () => knownVersion(sqlite.pragma("user_version", { simple: true }), file);
   if (version() === MIGRATIONS.length) return;
-  if (version() > MIGRATIONS.length) {
-    throw new Fault(`${file} is from a newer multi-clawd and was left untouched`, { next: "multi-clawd update" });
-  }
   sqlite.pragma("journal_mode = WAL");
   sqlite
     .transaction(() => {

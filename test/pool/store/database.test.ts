@@ -3,9 +3,11 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { setAside } from "../../../src/pool/store/file.ts";
 import { openStore } from "../../../src/pool/store/index.ts";
 import type { Home } from "../../support/home.ts";
 import { scratchHome } from "../../support/scratch.ts";
+import { until } from "../../support/until.ts";
 
 const STORE = ".openclaw/state/multi-clawd/pool.sqlite";
 const REFUSAL = { kind: "refusal", at: 5, window: "five_hour" } as const;
@@ -76,6 +78,50 @@ test("a corrupt store is set aside, not deleted (rule 20)", () => {
   expect(faults).toHaveLength(1);
   expect(readFileSync(/at (\S+),/.exec(faults[0])![1], "utf8")).toContain("not a database");
   expect(home.store().facts.evidence().size).toBe(1);
+});
+
+test("a process that had the store open follows it when another sets it aside", () => {
+  const { storeFile } = scratchHome().paths;
+  const gateway = open(storeFile);
+  gateway.refuse();
+  setAside(storeFile);
+  const terminal = open(storeFile).store;
+  terminal.facts.record("b", [REFUSAL]);
+  gateway.store.facts.record("c", [REFUSAL]);
+  for (const store of [gateway.store, terminal]) expect([...store.facts.evidence().keys()]).toEqual(["b", "c"]);
+});
+
+test("a change that can never be written holds up no other", () => {
+  const home = scratchHome();
+  const { store, faults, refuse } = open(home.paths.storeFile);
+  store.database.write((sql) => sql("INSERT INTO facts (account) VALUES (NULL)").run());
+  refuse();
+  expect(faults).toEqual([expect.stringContaining("NOT NULL")]);
+  expect(home.store().facts.evidence().size).toBe(1);
+});
+
+test("a kill -9 in the middle of a migration leaves the old version whole", async () => {
+  const home = scratchHome();
+  const { storeFile } = home.paths;
+  open(storeFile).refuse();
+  const child = home.run(process.execPath, [join(import.meta.dirname, "migrator.ts"), storeFile]);
+  const size = () => statSync(`${storeFile}-wal`).size;
+  const before = size();
+  await until(() => size() > before + 1e6, "the migration to write", undefined, 5);
+  child.kill("SIGKILL");
+  await child;
+  expect(home.store().facts.evidence().get("a")?.refusals).toEqual([REFUSAL]);
+});
+
+test("a store that a newer version migrates while it is open is written no more", () => {
+  const { storeFile } = scratchHome().paths;
+  const { store, faults, refuse } = open(storeFile);
+  refuse();
+  const newer = new Sqlite(storeFile).exec("PRAGMA user_version = 99");
+  onTestFinished(() => void newer.close());
+  store.facts.record("b", [REFUSAL]);
+  expect(faults).toEqual([expect.stringContaining("newer multi-clawd")]);
+  expect(newer.prepare("SELECT account FROM facts").pluck().all()).toEqual(["a"]);
 });
 
 test("a store from a newer version is left untouched, and turns go on without it (rule 20)", () => {
