@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { FAULTS, tokenOf } from "../support/api/index.ts";
 import { claudesOf } from "../support/processes.ts";
 import { until } from "../support/until.ts";
@@ -128,6 +128,13 @@ describe("what moves a turn", () => {
     expect(await say("ladder", "#b")).toBe("claw1 answers #a #b");
     expect(world.api.requests.slice(1).map(({ model }) => model)).toEqual([FABLE, FABLE, FABLE, FABLE, OPUS]);
     await expect(say("ladder", "#c", { agent: "pinned" })).rejects.toThrow("Fable weekly limit");
+  });
+
+  test("a limit seen in a terminal steers the gateway's next turn", async () => {
+    world.api.account("claw1").exhaust();
+    expect((await world.home.cli(["run", "-p", "#terminal"])).stdout).toBe("claw2 answers #terminal");
+    expect(await say("steered", "#a")).toBe("claw2 answers #a");
+    expect(world.api.trail("#a")).toEqual(["claw2:200"]);
   });
 
   test("a project's workspace stays on its accounts, which serve nothing else (rule 16)", async () => {
@@ -258,4 +265,29 @@ describe("under strain", () => {
     expect(await say("restart", "#c")).toBe("claw2 answers #a #b #c");
     expect(world.api.trail("#c")).toEqual(["claw2:200"]);
   }, 300_000);
+});
+
+describe("after a change of config, with no restart", () => {
+  beforeAll(() =>
+    world.gateway.reconfigure((block) => {
+      Object.assign(block.pool, { strategy: "reset-aware", paidOverage: "last-resort" });
+    }),
+  );
+  const read = (account: string) => say(`read-${account}`, "#read", { model: `${account}/${FABLE}` });
+
+  test("reset-aware takes the account whose week ends soonest", async () => {
+    world.api.account("claw3").use("seven_day", 0.3, 3_600_000);
+    await Promise.all(["claw1", "claw3"].map(read));
+    expect(await say("soonest", "#a")).toBe("claw3 answers #a");
+  });
+
+  test("paid overage serves as a last resort, before the ladder, and the log says so (rule 10)", async () => {
+    world.api.account("claw1").exhaust().overage = true;
+    await read("claw1");
+    for (const account of ALL.slice(1)) world.api.account(account).exhaust();
+    expect(await say("money", "#a")).toBe("claw1 answers #a");
+    expect(world.api.trail("#a")).toEqual(["claw2:429", "claw3:429", "claw4:429", "claw1:200"]);
+    expect(world.api.requests.at(-1)!.model).toBe(FABLE);
+    expect(world.gateway.log).toMatch(/multi-clawd: .*claw1.*paid overage/);
+  });
 });
