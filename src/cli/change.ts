@@ -1,6 +1,7 @@
+import { isObject } from "../../schemas/json.ts";
 import { editConfig } from "../config/edit/apply.ts";
 import { type Edits, type Place, type Plan, planEdits } from "../config/edit/plan.ts";
-import { type Path, pathText, type Step } from "../config/edit/steps.ts";
+import { type Path, pathText } from "../config/edit/steps.ts";
 import { describeProblem } from "../config/prune.ts";
 import { BLOCK_PATH } from "../config/read.ts";
 import { redact } from "../config/redact.ts";
@@ -9,26 +10,28 @@ import { paint, plain, print, warn } from "./print.ts";
 /** For `.option(...DRY_RUN)`. */
 export const DRY_RUN = ["--dry-run", "show what would change, and write nothing"] as const;
 
-function printValue(sign: "+" | "-", path: Path, value: unknown): void {
-  const shown = redact(value, path.at(-1));
-  const short = JSON.stringify(shown);
-  const name = pathText(path).replace(`${pathText(BLOCK_PATH)}.`, "");
-  for (const line of `${name}: ${short.length <= 60 ? short : JSON.stringify(shown, null, 2)}`.split("\n")) {
-    print(paint(sign === "+" ? "green" : "red", `${sign} ${plain(line)}`));
-  }
-}
+const SHORT = 60;
 
-function printStep(step: Step): void {
-  if (step.kind === "rename") print(paint("yellow", plain(`~ ${pathText(step.path)} → ${JSON.stringify(step.key)}`)));
-  if ("before" in step) printValue("-", step.path, step.before);
-  if ("after" in step) printValue("+", step.path, step.after);
+/** A value that is too long for a line is shown member by member. */
+function printValue(sign: "+" | "-", path: Path, shown: unknown): void {
+  const text = JSON.stringify(shown);
+  if (text.length > SHORT && (isObject(shown) || Array.isArray(shown))) {
+    const members = Array.isArray(shown) ? shown.entries() : Object.entries(shown);
+    for (const [key, member] of members) printValue(sign, [...path, key], member);
+    return;
+  }
+  const name = pathText(path).replace(`${pathText(BLOCK_PATH)}.`, "");
+  print(paint(sign === "+" ? "green" : "red", plain(`${sign} ${name}: ${text}`)));
 }
 
 /** The diff is by key and not by line, because a neighbouring line of openclaw.json may hold a secret. */
 export function printPlan({ steps }: Plan): void {
   for (const [file, own] of Map.groupBy(steps, (step) => step.file)) {
     print(paint("bold", plain(file)));
-    own.forEach(printStep);
+    for (const step of own) {
+      if ("before" in step) printValue("-", step.path, redact(step.before, step.path.at(-1)));
+      if ("after" in step) printValue("+", step.path, redact(step.after, step.path.at(-1)));
+    }
   }
 }
 

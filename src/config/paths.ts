@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 type Env = NodeJS.ProcessEnv;
 
@@ -8,6 +8,8 @@ export interface Paths {
   home: string;
   openclawDir: string;
   configFile: string;
+  /** Where the host installs plugins. */
+  extensionsDir: string;
   /** Our own folder, and what is in it. */
   stateDir: string;
   storeFile: string;
@@ -28,12 +30,15 @@ export function findPaths(env: Env): Paths {
   const openclawHome = setting("OPENCLAW_HOME", home) ?? home;
   const profile = env.OPENCLAW_PROFILE?.trim();
   const suffix = profile && profile.toLowerCase() !== "default" ? `-${profile}` : "";
-  const openclawDir = setting("OPENCLAW_STATE_DIR", openclawHome) ?? join(openclawHome, `.openclaw${suffix}`);
+  const [ownDir, ownFile] = ["OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH"].map((name) => setting(name, openclawHome));
+  const openclawDir = ownDir ?? join(openclawHome, `.openclaw${suffix}`);
+  const configFile = ownFile ?? join(openclawDir, "openclaw.json");
   const stateDir = join(openclawDir, "state", "multi-clawd");
   return {
     home,
     openclawDir,
-    configFile: setting("OPENCLAW_CONFIG_PATH", openclawHome) ?? join(openclawDir, "openclaw.json"),
+    configFile,
+    extensionsDir: join(ownDir || suffix ? openclawDir : dirname(configFile), "extensions"),
     stateDir,
     storeFile: join(stateDir, "pool.sqlite"),
     secretsDir: join(stateDir, "secrets"),

@@ -1,22 +1,18 @@
 // The `openclaw` command, for what only the host may do: install a plugin under its own policy, and restart.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
-import which from "which";
 import about from "../../package.json" with { type: "json" };
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { Fault } from "../../schemas/fault.ts";
 import { keepingLayout } from "../config/edit/layout.ts";
 import type { Place } from "../config/edit/plan.ts";
 import { redact } from "../config/redact.ts";
-import type { Copy } from "./package.ts";
+import { type Copy, isSameBuild, pluginCopy } from "./package.ts";
 import { authoredConfig } from "./receipt.ts";
 
 const TIME_LIMIT_MS = 10 * 60_000;
-
-export const findOpenClaw = (env: NodeJS.ProcessEnv) =>
-  which.sync("openclaw", { nothrow: true, path: env.PATH ?? env.Path }) ?? undefined;
 
 async function openclaw(
   { env, paths }: Place,
@@ -50,15 +46,23 @@ async function openclaw(
 
 /**
  * These commands rewrite the config without its comments, and refuse most includes. So they get a merged copy to
- * rewrite. A running gateway does the work itself on the real file, whose layout is then put back.
+ * rewrite, which stands beside the real file because the host installs into the config's folder. A running gateway
+ * does the work itself on the real file, whose layout is then put back.
  */
 async function managePlugins(place: Place, argsIn: (scratch: string) => string[]): Promise<void> {
-  mkdirSync(place.paths.stateDir, { recursive: true, mode: 0o700 });
-  const scratch = mkdtempSync(join(place.paths.stateDir, "install-"));
-  const discard = () => rmSync(scratch, { recursive: true, force: true });
+  const { stateDir, configFile } = place.paths;
+  const folder = dirname(configFile);
+  for (const path of [stateDir, folder]) mkdirSync(path, { recursive: true, mode: 0o700 });
+  const scratch = mkdtempSync(join(stateDir, `${PLUGIN_ID}-install-`));
+  const copy = join(folder, `${basename(scratch)}.json`);
+  const discard = () => {
+    // The host names its backups after the copy.
+    const copies = readdirSync(folder).filter((name) => name.startsWith(basename(copy)));
+    for (const path of [scratch, ...copies.map((name) => join(folder, name))])
+      rmSync(path, { recursive: true, force: true });
+  };
   process.once("exit", discard);
   try {
-    const copy = join(scratch, "openclaw.json");
     writeFileSync(copy, JSON.stringify(authoredConfig(place.paths)), { mode: 0o600 });
     const next = "openclaw doctor; or stop the gateway, and run this again";
     await keepingLayout(place, () =>
@@ -71,14 +75,19 @@ async function managePlugins(place: Place, argsIn: (scratch: string) => string[]
 }
 
 /** Only what a tarball holds is installed, since the package may be a clone with all its tools. */
-export const installPlugin = (place: Place, { root }: Copy) =>
-  managePlugins(place, (scratch) => {
+export async function installPlugin(place: Place, own: Copy): Promise<void> {
+  await managePlugins(place, (scratch) => {
     const staged = join(scratch, PLUGIN_ID);
-    for (const name of ["package.json", ...about.files].filter((file) => existsSync(join(root, file)))) {
-      cpSync(join(root, name), join(staged, name), { recursive: true });
+    for (const name of ["package.json", ...about.files].filter((file) => existsSync(join(own.root, file)))) {
+      cpSync(join(own.root, name), join(staged, name), { recursive: true });
     }
     return ["install", "--force", "--accept-capabilities", staged];
   });
+  if (isSameBuild(pluginCopy({}, place.paths), own)) return;
+  throw new Fault(`OpenClaw reported no error, but the plugin is not in ${place.paths.extensionsDir}`, {
+    next: `openclaw plugins inspect ${PLUGIN_ID}`,
+  });
+}
 
 export const uninstallPlugin = (place: Place) => managePlugins(place, () => ["uninstall", PLUGIN_ID, "--force"]);
 

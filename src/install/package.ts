@@ -2,8 +2,10 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
-import { asList, asText, dig, parseObject } from "../../schemas/json.ts";
-import { expandPath, type Paths } from "../config/paths.ts";
+import { parseObject } from "../../schemas/json.ts";
+import { findInstalledPlugin } from "../config/host-stores/installed-plugin.ts";
+import { HostReader } from "../config/host-stores/reader.ts";
+import type { Paths } from "../config/paths.ts";
 
 /** A copy of this package on disk. */
 export interface Copy {
@@ -15,29 +17,26 @@ export interface Copy {
 
 const textOf = (file: string) => (existsSync(file) ? readFileSync(file, "utf8") : "");
 
-export function copyAt(root: string): Copy | undefined {
-  const about = parseObject(textOf(join(root, "package.json")));
-  if (about?.name !== PLUGIN_ID) return undefined;
+const aboutAt = (root: string) => parseObject(textOf(join(root, "package.json")));
+
+function copyAt(root: string): Copy {
   const parts = ["dist/plugin.js", "openclaw.plugin.json"].map((name) => textOf(join(root, name)));
-  return { root, version: String(about.version), build: createHash("sha256").update(parts.join()).digest("hex") };
+  const build = createHash("sha256").update(parts.join()).digest("hex");
+  return { root, version: String(aboutAt(root)?.version), build };
 }
 
 /** The package that this command runs from. */
 export function ownCopy(): Copy {
   for (let folder = import.meta.dirname; folder !== dirname(folder); folder = dirname(folder)) {
-    const copy = copyAt(folder);
-    if (copy) return copy;
+    if (aboutAt(folder)?.name === PLUGIN_ID) return copyAt(folder);
   }
   throw new Error(`${import.meta.dirname} is not inside the multi-clawd package`);
 }
 
-/** The copy that the host loads: a linked one under `plugins.load.paths`, or else the one that it installed. */
+/** The copy that the host loads. */
 export function pluginCopy(hostConfig: unknown, paths: Paths): (Copy & { isLinked: boolean }) | undefined {
-  const linked = asList(dig(hostConfig, "plugins", "load", "paths")).flatMap((path) =>
-    asText(path) ? (copyAt(expandPath(String(path), paths.home, paths.openclawDir)) ?? []) : [],
-  )[0];
-  const copy = linked ?? copyAt(join(paths.openclawDir, "extensions", PLUGIN_ID));
-  return copy && { ...copy, isLinked: linked !== undefined };
+  const found = findInstalledPlugin(new HostReader(), hostConfig, paths);
+  return found && { ...copyAt(found.folder), isLinked: found.isLinked };
 }
 
 export const isSameBuild = (one: Copy | undefined, other: Copy) =>

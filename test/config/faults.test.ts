@@ -12,7 +12,9 @@ const NODE = [process.execPath, "--import", 'data:text/javascript,process.on("SI
 
 /** A write past this many blocks of 512 bytes is cut short and the next one fails, as on a disk that fills up. */
 const withRoomFor = (home: Home, blocks: number, ...args: string[]) =>
-  home.run("sh", ["-c", `ulimit -f ${blocks} && exec "$@"`, "sh", ...NODE, ...args]);
+  home.run("sh", ["-c", `ulimit -f ${blocks} && exec "$@"`, "sh", ...NODE, ...args], {
+    env: { NODE_DISABLE_COMPILE_CACHE: "1" },
+  });
 
 test("a kill -9 at any point of an edit leaves the old file or the new, and no lock (rule 22)", async () => {
   const home = scratchHome();

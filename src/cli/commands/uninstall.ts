@@ -3,7 +3,8 @@ import { findLogins } from "../../accounts/find-logins.ts";
 import { backendIds } from "../../accounts/providers.ts";
 import { editConfig } from "../../config/edit/apply.ts";
 import { planEdits } from "../../config/edit/plan.ts";
-import { findOpenClaw, uninstallPlugin } from "../../install/openclaw.ts";
+import { findHost } from "../../config/host-package.ts";
+import { uninstallPlugin } from "../../install/openclaw.ts";
 import { pluginCopy } from "../../install/package.ts";
 import { discardReceipt, dropMadeSections, restoreChain } from "../../install/receipt.ts";
 import { BUNDLED, dropPlugin, mainChain, unwire } from "../../install/wiring.ts";
@@ -32,7 +33,7 @@ export const define: Define = (command, context) =>
     .action(async (options) => {
       const { paths } = context;
       const before = context.load();
-      const plugin = findOpenClaw(context.env) && pluginCopy(before.hostConfig, paths);
+      const plugin = findHost(context.env) && pluginCopy(before.hostConfig, paths);
       const [first, last] = [
         [restoreChain(paths), unwire],
         [dropPlugin, dropMadeSections(paths)],

@@ -1,6 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import type { UpdateReport } from "../../../schemas/output/update.ts";
-import { findOpenClaw, installPlugin } from "../../install/openclaw.ts";
+import { findHost } from "../../config/host-package.ts";
+import { installPlugin } from "../../install/openclaw.ts";
 import { hasUpdate, originOf, parseOrigin, upgrade, withoutCredentials } from "../../install/origin.ts";
 import { isSameBuild, ownCopy, pluginCopy } from "../../install/package.ts";
 import type { Define } from "../commands.ts";
@@ -32,7 +33,7 @@ async function updatePlugin(
   const isBehind = plugin && !isSameBuild(plugin, own);
   if (isBehind && plugin.isLinked)
     warn(`OpenClaw loads the plugin from ${plugin.root}, which you have to update yourself.`);
-  else if (isBehind && !findOpenClaw(context.env)) warn("OpenClaw is not on PATH, so the plugin stays as it is.");
+  else if (isBehind && !findHost(context.env)) warn("OpenClaw is not on PATH, so the plugin stays as it is.");
   else if (isBehind) {
     await withProgress("Installing the plugin", () => installPlugin(context, own));
     print(`The plugin is now ${own.version}.`);

@@ -1,14 +1,9 @@
-import { realpathSync } from "node:fs";
-import { createRequire } from "node:module";
-import which from "which";
 import { PLUGIN_ID } from "../../../schemas/config/index.ts";
-import { codeOf } from "../../../schemas/fault.ts";
 import { asList, dig } from "../../../schemas/json.ts";
+import { findHost } from "../../config/host-package.ts";
 import { listSelectors } from "../../config/model-refs.ts";
 import { type Check, fail, ok, type Scene, warn } from "./check.ts";
 import { ask, complaintOf } from "./programs.ts";
-
-export const findHost = ({ env }: Scene) => which.sync("openclaw", { nothrow: true, path: env.PATH ?? env.Path });
 
 /** Whether the host's config counts on the plugin, as one for terminal use alone does not. */
 export function needsPlugin({ hostConfig, config }: Scene): boolean {
@@ -26,24 +21,15 @@ export function pluginSwitch({ hostConfig }: Scene): string | undefined {
   return allowed.length > 0 && !allowed.includes(PLUGIN_ID) ? "plugins.allow" : undefined;
 }
 
-/** From a link into the package, or from a Windows shim beside its node_modules. */
-function sdkCoreOf(host: string): string | undefined {
-  try {
-    return createRequire(realpathSync(host)).resolve("openclaw/plugin-sdk/core");
-  } catch (error) {
-    if (codeOf(error) === "MODULE_NOT_FOUND") return undefined;
-    throw error;
-  }
-}
-
 export const hostBackendCheck: Check = {
   id: "host-backend",
   title: "Host backend",
   async run(scene) {
-    const host = findHost(scene);
+    const host = findHost(scene.env);
     if (!host) return [];
-    const sdkCore = sdkCoreOf(host);
-    if (!sdkCore) return [warn(`Not checked: ${host} does not lead to OpenClaw's files`, "multi-clawd doctor --probe")];
+    const sdkCore = host.resolve("openclaw/plugin-sdk/core");
+    if (!sdkCore)
+      return [warn(`Not checked: ${host.command} does not lead to OpenClaw's files`, "multi-clawd doctor --probe")];
     // In a process of its own, since the host's modules may print, hang or exit.
     const answer = await ask(scene, [process.execPath, process.argv[1] ?? "", "doctor", "--load-backend", sdkCore]);
     if (answer.code === 0)

@@ -9,12 +9,12 @@ import { CHEAPEST_MODEL, PROBE_SETTINGS, probe } from "../../claude/probe.ts";
 import { runProcess } from "../../claude/run-process.ts";
 import { resolveEnvRef } from "../../claude/secret-ref.ts";
 import { allowlistsOf, allows } from "../../config/allowlists.ts";
+import { findHost } from "../../config/host-package.ts";
 import { agentScopes } from "../../config/model-refs.ts";
 import { usualModel } from "../../config/usual-model.ts";
 import { describeStanding } from "../../pool/describe.ts";
 import { policyOf } from "../../pool/policy.ts";
 import { about, type Check, fail, info, ok, type Scene, warn } from "./check.ts";
-import { findHost } from "./host.ts";
 import { ask, complaintOf } from "./programs.ts";
 
 const AT_ONCE = 4;
@@ -22,7 +22,7 @@ const TURN_SECONDS = 120;
 
 /** The `openclaw` command, if a gateway answers it. */
 async function findGateway(scene: Scene): Promise<string | undefined> {
-  const host = findHost(scene);
+  const host = findHost(scene.env)?.command;
   // No gateway starts without a mode, and a remote one does not use this machine's accounts.
   if (!host || dig(scene.hostConfig, "gateway", "mode") !== "local") return undefined;
   return (await ask(scene, [host, "gateway", "health", "--json"])).code === 0 ? host : undefined;

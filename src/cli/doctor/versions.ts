@@ -3,10 +3,11 @@ import { PLUGIN_ID } from "../../../schemas/config/index.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import type { Result } from "../../../schemas/output/doctor.ts";
 import { findClaude } from "../../claude/executable.ts";
+import { findHost } from "../../config/host-package.ts";
 import { findInstalledPlugin } from "../../config/host-stores/installed-plugin.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
 import { type Check, fail, info, ok, type Scene, warn } from "./check.ts";
-import { findHost, needsPlugin, pluginSwitch } from "./host.ts";
+import { needsPlugin, pluginSwitch } from "./host.ts";
 import { ask, complaintOf } from "./programs.ts";
 
 const versionIn = (text: string) => /\d+\.\d+\.\d+/.exec(text)?.[0];
@@ -33,7 +34,7 @@ async function claudeResult(scene: Scene): Promise<Result> {
   }
 }
 
-async function hostResult(scene: Scene, host: string | null): Promise<Result> {
+async function hostResult(scene: Scene, host: string | undefined): Promise<Result> {
   if (!host && needsPlugin(scene)) return warn("OpenClaw is not on PATH, so it is not checked", "add it to PATH");
   if (!host) return info("OpenClaw is not on PATH; the accounts serve the terminal only");
   const answer = await ask(scene, [host, "--version"]);
@@ -45,7 +46,7 @@ async function hostResult(scene: Scene, host: string | null): Promise<Result> {
     : ok(`OpenClaw ${version} at ${host}`);
 }
 
-function pluginResults(scene: Scene, host: string | null): Result[] {
+function pluginResults(scene: Scene, host: string | undefined): Result[] {
   const plugin = findInstalledPlugin(new HostReader(), scene.hostConfig, scene.paths);
   const isNeeded = needsPlugin(scene);
   const report = isNeeded ? fail : warn;
@@ -62,7 +63,7 @@ export const versionsCheck: Check = {
   id: "versions",
   title: "Versions",
   async run(scene) {
-    const host = findHost(scene);
+    const host = findHost(scene.env)?.command;
     const programs = await Promise.all([claudeResult(scene), hostResult(scene, host)]);
     return [nodeResult(), ok(`CLI ${about.version}`), ...programs, ...pluginResults(scene, host)];
   },

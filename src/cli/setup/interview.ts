@@ -8,7 +8,7 @@ import { type FoundLogin, findLogins } from "../../accounts/find-logins.ts";
 import { describeIdentity } from "../../accounts/identity.ts";
 import { ENABLED_PATH } from "../../accounts/providers.ts";
 import { parseTokenRef } from "../../accounts/token.ts";
-import { findOpenClaw } from "../../install/openclaw.ts";
+import { findHost } from "../../config/host-package.ts";
 import { chainUsesPool, preferredModel } from "../../install/wiring.ts";
 import { confirm, input, select } from "../ask.ts";
 import type { Context, Loaded } from "../context.ts";
@@ -146,7 +146,7 @@ export async function interview(
   const sparesNative = found.some(({ addition }) => addition.native && !additions.includes(addition));
   const answers = { additions, strategy, paidOverage, sparesNative };
 
-  if (!findOpenClaw(context.env)) return { ...answers, openclaw: "absent" };
+  if (!findHost(context.env)) return { ...answers, openclaw: "absent" };
   // `enabled: false` beside a pool is an earlier no; `true` is an earlier yes, after which the chain is the user's own.
   const enabled = pool && dig(loaded.hostConfig, ...ENABLED_PATH);
   if (

@@ -57,8 +57,7 @@ export class Draft {
     return this.#partsAt(path).at(-1)?.file ?? (path.length > 0 ? this.fileOf(path.slice(0, -1)) : this.#root);
   }
 
-  /** Returns the file that it changed. */
-  take(step: Step): string {
+  take(step: Step): void {
     const key = step.path.at(-1) as string | number;
     const kind = typeof key === "number" ? "list" : "object";
     const parents = this.#partsAt(step.path.slice(0, -1));
@@ -79,7 +78,6 @@ export class Draft {
       this.#change(file, (text) => replaceValue(text, node, step.after));
     } else this.#clear(step, key);
     carryOut(this.authored, step);
-    return (site ?? last).file;
   }
 
   /** A key may be given twice, or in several files, and each would show through once the one above it has gone. */

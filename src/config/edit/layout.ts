@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { applySources, backUp } from "./apply.ts";
 import { Draft } from "./draft.ts";
 import type { Place } from "./plan.ts";
-import { set, stepsFor } from "./steps.ts";
+import { changesBetween } from "./steps.ts";
 
 /** Runs something that may rewrite the config from its values alone, and then makes the same changes to the old text. */
 export async function keepingLayout<T>(place: Place, action: () => Promise<T>): Promise<T> {
@@ -15,7 +15,7 @@ export async function keepingLayout<T>(place: Place, action: () => Promise<T>): 
   } finally {
     const rewritten = new Draft(configFile);
     const current = new Map(rewritten.finish().map(({ file, before }) => [file, before]));
-    for (const step of stepsFor(draft.authored, set([], rewritten.authored), (text) => text)) draft.take(step);
+    for (const step of changesBetween(draft.authored, rewritten.authored)) draft.take(step);
     const sources = draft.finish().map(({ file, after }) => ({ file, before: current.get(file), after }));
     // Where the includes themselves have changed, the old text is no longer a layout for the new config.
     const isSameFiles = sources.length === current.size && sources.every(({ before }) => before !== undefined);

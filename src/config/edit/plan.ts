@@ -4,7 +4,7 @@ import type { Paths } from "../paths.ts";
 import { describeProblem, type Problem } from "../prune.ts";
 import { substitute, substituter } from "../variables.ts";
 import { Draft, type Source } from "./draft.ts";
-import { type Edit, type Step, stepsFor } from "./steps.ts";
+import { type Change, changesBetween, type Edit, stepsFor } from "./steps.ts";
 
 export interface Place {
   paths: Paths;
@@ -18,8 +18,8 @@ export interface Place {
 export type Edits = Edit | readonly Edits[] | ((loaded: Loaded) => Edits);
 
 export interface Plan {
-  /** Empty when the config is already as wanted. */
-  steps: (Step & { file: string })[];
+  /** The difference between the config before and after. Empty when it is already as wanted. */
+  steps: (Change & { file: string })[];
   sources: Source[];
   /** The config as it would be. */
   result: Loaded;
@@ -45,12 +45,14 @@ export function planEdits({ paths, env }: Place, edits: Edits): Plan {
   const load = () => loadedFrom(substitute(draft.authored, env), paths);
   const before = load();
   const resolve = substituter(draft.authored, env);
-  const take = (next: Edits): Plan["steps"] => {
-    if (typeof next === "function") return take(next(load()));
-    if (!("path" in next)) return next.flatMap(take);
-    return stepsFor(draft.authored, next, resolve).map((step) => ({ ...step, file: draft.take(step) }));
+  const take = (next: Edits): void => {
+    if (typeof next === "function") take(next(load()));
+    else if ("path" in next) for (const step of stepsFor(draft.authored, next, resolve)) draft.take(step);
+    else next.forEach(take);
   };
-  const steps = take(edits);
+  const original = structuredClone(draft.authored);
+  take(edits);
+  const steps = changesBetween(original, draft.authored).map((step) => ({ ...step, file: draft.fileOf(step.path) }));
   const result = load();
   refuseNewProblems(before.problems, result.problems);
   return { steps, sources: draft.finish(), result };

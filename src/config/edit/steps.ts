@@ -18,19 +18,20 @@ export const renameKey = (path: Path, key: string): Edit => ({ path, key });
 export const inBlock = (...path: Path): Path => [...BLOCK_PATH, ...path];
 
 /** One change to one member. Values are as written, with `${VAR}` unresolved. */
-export type Step =
+export type Change =
   | { kind: "add"; path: Path; after: unknown }
   | { kind: "replace"; path: Path; before: unknown; after: unknown }
-  | { kind: "remove"; path: Path; before: unknown }
-  | { kind: "rename"; path: Path; key: string };
+  | { kind: "remove"; path: Path; before: unknown };
+
+export type Step = Change | { kind: "rename"; path: Path; key: string };
 
 type Resolve = (text: string) => string;
 
 const same = (a: unknown, b: unknown, resolve: Resolve) =>
   isDeepStrictEqual(mapTexts(a, resolve), mapTexts(b, resolve));
 
-function listSteps(path: Path, before: unknown[], after: unknown[], resolve: Resolve): Step[] {
-  const steps: Step[] = [];
+function listSteps(path: Path, before: unknown[], after: unknown[], resolve: Resolve): Change[] {
+  const steps: Change[] = [];
   let index = 0;
   let dropped: unknown[] = [];
   const flush = () => {
@@ -50,7 +51,7 @@ function listSteps(path: Path, before: unknown[], after: unknown[], resolve: Res
   return steps;
 }
 
-function stepsBetween(path: Path, before: unknown, after: unknown, resolve: Resolve): Step[] {
+function stepsBetween(path: Path, before: unknown, after: unknown, resolve: Resolve): Change[] {
   if (same(before, after, resolve)) return [];
   if (after === undefined) return [{ kind: "remove", path, before }];
   if (before === undefined) return [{ kind: "add", path, after }];
@@ -60,6 +61,9 @@ function stepsBetween(path: Path, before: unknown, after: unknown, resolve: Reso
     stepsBetween([...path, key], dig(before, key), dig(after, key), resolve),
   );
 }
+
+export const changesBetween = (before: JsonObject, after: JsonObject) =>
+  stepsBetween([], before, after, (text) => text);
 
 /** A caller sees resolved values. Those that it only moved about get their `${VAR}` back, so none is written out. */
 function respell(value: unknown, before: unknown, resolve: Resolve): unknown {

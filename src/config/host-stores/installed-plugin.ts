@@ -12,9 +12,12 @@ const INSTALL_PATH = `SELECT json_extract(value_json, '$.index.installRecords."$
 export function findInstalledPlugin(reader: HostReader, hostConfig: unknown, paths: Paths) {
   const linked = asList(dig(hostConfig, "plugins", "load", "paths"));
   const recorded = reader.rows<[unknown]>(stateDatabase(paths), INSTALL_PATH)?.[0] ?? [];
-  const folder = [...linked, ...recorded, join(paths.openclawDir, "extensions", PLUGIN_ID)]
-    .flatMap((path) => asText(path) ?? [])
-    .map((path) => expandPath(path, paths.home))
-    .find((path) => dig(reader.json(join(path, "openclaw.plugin.json")), "id") === PLUGIN_ID);
-  return folder ? { folder, version: asText(dig(reader.json(join(folder, "package.json")), "version")) } : undefined;
+  const folders = [...linked, ...recorded, join(paths.extensionsDir, PLUGIN_ID)].map((path) =>
+    expandPath(String(path), paths.home, paths.openclawDir),
+  );
+  const index = folders.findIndex((path) => dig(reader.json(join(path, "openclaw.plugin.json")), "id") === PLUGIN_ID);
+  const folder = folders[index];
+  if (!folder) return undefined;
+  const version = asText(dig(reader.json(join(folder, "package.json")), "version"));
+  return { folder, version, isLinked: index < linked.length };
 }
