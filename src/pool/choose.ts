@@ -133,6 +133,10 @@ function namedServer([standing]: Standing[], { request }: Situation): Server | u
   return { account: standing.member.id, basis: "named", because: "it was named outright" };
 }
 
+function serve({ account, basis, because }: Server, model: string, standings: Standing[]): Serve {
+  return { kind: "serve", account, basis, because, model, standings };
+}
+
 /** The one decision of the product. Pure: the gateway, the terminal, `explain` and the simulator all call it. */
 export function choose(situation: Situation): Choice {
   const { model, named } = situation.request;
@@ -140,13 +144,13 @@ export function choose(situation: Situation): Choice {
   const server = named
     ? namedServer(standings, situation)
     : (serverAmong(standings, model, situation) ?? mostOverdue(standings, situation));
-  if (server) return { kind: "serve", ...server, model, standings };
+  if (server) return serve(server, model, standings);
 
   const considered = [...standings];
   for (const rung of named ? [] : rungsBelow(situation)) {
     const lower = standingsFor(situation, modelOf(rung));
     const stepped = serverAmong(lower, rung, situation);
-    if (stepped) return { kind: "serve", ...stepped, model: rung, standings };
+    if (stepped) return serve(stepped, rung, standings);
     considered.push(...lower);
   }
   return { kind: "exhausted", returns: firstReturn(considered), standings };

@@ -38,7 +38,7 @@ export function describeStanding({ member, status }: Standing, now: number): str
       return `${amount} its ${windowName(reading)} window`;
     }
     case "paid":
-      return `is on paid overage${status.until ? `; plan quota returns ${when(status.until, now)}` : ""}`;
+      return `is on paid overage; plan quota returns ${when(status.until, now)}`;
     case "limited":
       if (status.reserve) {
         const kept = `the last ${percent(status.reserve)} of its ${windowName(status.by)} window`;

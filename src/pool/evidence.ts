@@ -98,6 +98,10 @@ export function slotOf(fact: Fact): string {
   return fact.kind === "success" ? `success:${fact.model}` : fact.kind;
 }
 
+/** Processes read the clock a moment apart. A time further ahead than this was read before the clock was set back. */
+export const CLOCK_SLACK_MS = 60_000;
+export const isAhead = (at: number, now: number) => at > now + CLOCK_SLACK_MS;
+
 /** Ties go by content, the same way as in the store. */
 export const supersedes = (fact: Fact, held: Fact | undefined) =>
   !held || fact.at > held.at || (fact.at === held.at && JSON.stringify(fact) > JSON.stringify(held));

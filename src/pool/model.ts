@@ -18,6 +18,7 @@ export interface Model {
 }
 
 export function modelOf(id: string): Model {
+  if (/^[a-z]+$/.test(id)) return { id, key: id, family: id };
   const key = modelKey(id);
   return { id, key, family: /[a-z]+/.exec(key)?.[0] ?? id };
 }

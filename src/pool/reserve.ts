@@ -17,6 +17,7 @@ function keep(standing: Standing, reserve: number, policy: Policy): Standing {
   if (canServe(standing) || (status.kind === "limited" && until > status.until)) {
     return { ...standing, reserve, status: { kind: "limited", by, until, retestAt: undefined, reserve } };
   }
+  if (status.kind === "paid" && until > status.until) return { ...standing, reserve, status: { kind: "paid", until } };
   return { ...standing, reserve };
 }
 

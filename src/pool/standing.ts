@@ -2,8 +2,10 @@ import {
   type Evidence,
   FIVE_HOUR,
   hasDrifted,
+  isAhead,
   type LoginFailure,
   OVERAGE,
+  type Overage,
   type Reading,
   type Refusal,
   standingLoginFailure,
@@ -32,7 +34,7 @@ export interface Member {
 export type Status =
   | { kind: "ready" }
   | { kind: "near"; reading: Reading }
-  | { kind: "paid"; until: number | undefined }
+  | { kind: "paid"; until: number }
   | { kind: "limited"; by: Refusal | Reading; until: number; retestAt: number | undefined; reserve?: number }
   | { kind: "benched"; failure: LoginFailure; until: number }
   | { kind: "drifted" }
@@ -53,11 +55,17 @@ export const canServe = ({ status }: Standing) => status.kind === "ready" || sta
 export const expiryOf = (fact: Reading | { at: number; resetsAt?: number }, policy: Policy) =>
   fact.resetsAt ?? fact.at + policy.staleAfterMs;
 
+/** A span counted from a time that is still to come is taken to be over, or a clock set back would stretch it. */
+export const endOf = (start: number, span: number, now: number) => (isAhead(start, now) ? now - 1 : start + span);
+
 /** A passed reset voids a reading; one with no reset lasts for `staleAfterMs`. */
-export const isCurrent = (reading: Reading, policy: Policy, now: number) => now < expiryOf(reading, policy);
+export const isCurrent = (fact: Reading | Overage, policy: Policy, now: number) =>
+  now < (fact.resetsAt ?? endOf(fact.at, policy.staleAfterMs, now));
 
 export const thresholdFor = (reading: Reading, policy: Policy) =>
-  reading.window.includes("hour") ? policy.threshold : policy.weeklyThreshold;
+  policy.threshold === policy.weeklyThreshold || reading.window.includes("hour")
+    ? policy.threshold
+    : policy.weeklyThreshold;
 
 function isNear(reading: Reading, policy: Policy, mayPay: boolean): boolean {
   const threshold = Math.min(thresholdFor(reading, policy), mayPay ? BEFORE_PAYING : 1);
@@ -75,7 +83,7 @@ function quotaStatus(evidence: Evidence, readings: Reading[], model: Model, poli
   let until = now;
   let seenAt = Number.NEGATIVE_INFINITY;
   for (const refusal of evidence.refusals) {
-    const end = refusal.resetsAt ?? refusal.at + REFUSAL_WITHOUT_RESET_MS;
+    const end = refusal.resetsAt ?? endOf(refusal.at, REFUSAL_WITHOUT_RESET_MS, now);
     if (end <= now || !binds(refusal.scope, model) || servedSince(evidence, refusal)) continue;
     seenAt = Math.max(seenAt, refusal.at);
     if (end > until) [limit, until] = [refusal, end];
@@ -93,15 +101,16 @@ function quotaStatus(evidence: Evidence, readings: Reading[], model: Model, poli
     if (expiryOf(reading, policy) > until) [limit, until] = [reading, expiryOf(reading, policy)];
   }
 
+  const isPaying = overage?.inUse && binds(overage.scope, model) && isCurrent(overage, policy, now);
+  if (isPaying) until = Math.max(until, expiryOf(overage, policy));
+
   if (limit && !refused && overage?.available) return { kind: "paid", until };
   if (limit) {
     // A re-test must not be the turn that starts paid usage.
     const isFree = refused || overage?.available === false;
-    return { kind: "limited", by: limit, until, retestAt: isFree ? seenAt + RETEST_MS : undefined };
+    return { kind: "limited", by: limit, until, retestAt: isFree ? endOf(seenAt, RETEST_MS, now) : undefined };
   }
-  if (overage?.inUse && binds(overage.scope, model) && now < expiryOf(overage, policy)) {
-    return { kind: "paid", until: expiryOf(overage, policy) };
-  }
+  if (isPaying) return { kind: "paid", until };
   return near ? { kind: "near", reading: near } : { kind: "ready" };
 }
 
@@ -109,7 +118,7 @@ function loginStatus(member: Member, evidence: Evidence, now: number): Status | 
   if (!member.enabled) return { kind: "disabled" };
   if (hasDrifted(evidence)) return { kind: "drifted" };
   const failure = standingLoginFailure(evidence);
-  if (!failure || now >= failure.at + RETEST_MS || (evidence.signIn && evidence.signIn.at > failure.at))
+  if (!failure || now >= endOf(failure.at, RETEST_MS, now) || (evidence.signIn && evidence.signIn.at > failure.at))
     return undefined;
   return { kind: "benched", failure, until: failure.at + RETEST_MS };
 }

@@ -1,4 +1,4 @@
-import { type Evidence, type Fact, gatherAll, slotOf, supersedes } from "../evidence.ts";
+import { CLOCK_SLACK_MS, type Evidence, type Fact, gatherAll, slotOf, supersedes } from "../evidence.ts";
 import type { Database } from "./database.ts";
 import { addSample } from "./samples.ts";
 
@@ -9,7 +9,6 @@ const UPSERT = `INSERT INTO facts (account, slot, at, body) VALUES (?, ?, ?, ?)
 /** A pin is the user's word. Every other fact can be seen again. */
 const REDATE_PINS =
   "UPDATE facts SET at = @now, body = json_set(body, '$.at', @now) WHERE slot = 'pin' AND at > @limit";
-const CLOCK_SLACK_MS = 60_000;
 
 type Row = { account: string; body: string };
 

@@ -1,6 +1,6 @@
 import { WEEKLY } from "../evidence.ts";
 import type { Policy } from "../policy.ts";
-import { type Standing, thresholdFor } from "../standing.ts";
+import { endOf, type Standing, thresholdFor } from "../standing.ts";
 import type { Strategy } from "./strategy.ts";
 
 /** A conversation returns only to an account this far under the threshold, so 84% and 86% cannot trade it. */
@@ -20,7 +20,7 @@ function preferring(rank: (standing: Standing) => number, because: string): Stra
       if (!best || rank(standing) < rank(best)) best = standing;
     }
     if (!best) return { standing: current ?? eligible[0], because: "every account that can serve is near its limit" };
-    if (settled && seat && best !== settled && now < seat.since + policy.minDwellMs) {
+    if (settled && seat && best !== settled && now < endOf(seat.since, policy.minDwellMs, now)) {
       return { standing: settled, because: "the conversation came there a short while ago and it is healthy" };
     }
     return { standing: best, because };
