@@ -1,7 +1,6 @@
 import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
-import { Errors } from "@sinclair/typebox/errors";
-import { Check } from "@sinclair/typebox/value";
+import { TypeCompiler } from "@sinclair/typebox/compiler";
 import { codeOf, Fault, messageOf } from "../../../schemas/fault.ts";
 import { Workload } from "../../../schemas/workload.ts";
 
@@ -25,8 +24,9 @@ async function readJson(file: string): Promise<unknown> {
 
 export async function readWorkload(file: string): Promise<Workload> {
   const value = await readJson(file);
-  if (!Check(Workload, value)) {
-    const { path = "", schema, value: found } = Errors(Workload, value).First() ?? {};
+  const checker = TypeCompiler.Compile(Workload);
+  if (!checker.Check(value)) {
+    const { path = "", schema, value: found } = checker.Errors(value).First() ?? {};
     const place =
       path
         .replace(/\/(\d+)/g, "[$1]")

@@ -92,7 +92,8 @@ export class Quota {
   }
 
   #read(now: number): Reading[] {
-    const [at, { fiveHour, weekly }] = [now * 1000, this.#plan];
+    const at = now * 1000;
+    const { fiveHour, weekly } = this.#plan;
     const closesAt = this.#closesAt === undefined ? undefined : this.#closesAt * 1000;
     return [
       { kind: "reading", at, window: FIVE_HOUR, used: this.#short / fiveHour, resetsAt: closesAt },

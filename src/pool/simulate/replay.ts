@@ -41,7 +41,8 @@ export function replay({ accounts, turns }: Workload, policy: Policy, options: R
     const now = at * 1000;
     for (const quota of all) quota.reach(at);
     const seat = traffic.seats.get(session);
-    const [seatFor, demand] = [() => seat, () => traffic.demand(now)];
+    const seatFor = () => seat;
+    const demand = () => traffic.demand(now);
     const situation = { members, evidence, policy, request: REQUEST, seatFor, demand, strategy, now };
     const account = serverFor(situation, quotas, at);
     onTurn?.(turn, account);
