@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { codeOf } from "../../schemas/fault.ts";
 import { asList, asNumber, asText, dig, type JsonObject, parseObject } from "../../schemas/json.ts";
 import { lineBatches } from "./lines.ts";
+import { timeOf } from "./rows.ts";
 import { entriesIn } from "./transcripts.ts";
 
 export interface Tokens {
@@ -48,18 +49,25 @@ function isPrompt(row: JsonObject): boolean {
   return !NOT_A_PROMPT.test(asText(content) ?? asText(dig(content, 0, "text")) ?? "");
 }
 
+/** One absurd figure in a damaged row would spoil every sum that it entered. */
+const MAX_TOKENS = 1e9;
+const LAST_DATE = Date.UTC(9999, 0);
+
 function activityOf(row: JsonObject): Activity | undefined {
   const id = asText(dig(row, "message", "id")) ?? asText(row.uuid);
-  const at = Date.parse(asText(row.timestamp) ?? "");
+  const at = timeOf(row);
   const session = asText(row.sessionId);
-  if (!id || !session || Number.isNaN(at)) return undefined;
+  if (!id || !session || !(at < LAST_DATE)) return undefined;
   const cwd = asText(row.cwd) ?? "";
   if (row.type === "user") return isPrompt(row) ? { kind: "prompt", id, at, session, cwd } : undefined;
 
   const model = asText(dig(row, "message", "model"));
   // Claude Code writes its own error messages as answers from the model `<synthetic>`.
   if (row.type !== "assistant" || !model || model === "<synthetic>") return undefined;
-  const count = (key: string) => Math.max(0, asNumber(dig(row, "message", "usage", `${key}_tokens`)) ?? 0);
+  const count = (key: string) => {
+    const figure = asNumber(dig(row, "message", "usage", `${key}_tokens`)) ?? 0;
+    return figure > 0 && figure < MAX_TOKENS ? Math.round(figure) : 0;
+  };
   const tokens = {
     input: count("input"),
     output: count("output"),

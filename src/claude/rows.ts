@@ -1,9 +1,12 @@
 import { open } from "node:fs/promises";
-import { type JsonObject, parseObject } from "../../schemas/json.ts";
+import { asText, type JsonObject, parseObject } from "../../schemas/json.ts";
 
 const [FIRST_CHUNK, LARGEST_CHUNK] = [64 * 1024, 1024 * 1024];
 /** A longer row is passed over. */
 export const MAX_ROW_BYTES = 32 * 1024 * 1024;
+
+/** When a row was written, or NaN. */
+export const timeOf = (row: JsonObject | undefined) => Date.parse(asText(row?.timestamp) ?? "");
 
 /** A transcript's rows from the last to the first, reading only as far as the caller goes. */
 export async function* rowsFromEnd(file: string): AsyncGenerator<JsonObject> {

@@ -1,5 +1,5 @@
 import { asList, asText, dig, type JsonObject } from "../../schemas/json.ts";
-import { rowsFromEnd } from "./rows.ts";
+import { rowsFromEnd, timeOf } from "./rows.ts";
 
 /** How a conversation's transcript ends. */
 export interface Tail {
@@ -50,7 +50,7 @@ export async function readTail(file: string, continuation?: string): Promise<Tai
       refused.push({ text: textOf(row), before: asText(row.parentUuid) });
       failed = false;
     } else {
-      const at = Date.parse(String(row.timestamp)) || 0;
+      const at = timeOf(row) || 0;
       if (!failed && !hasBlock(row, "tool_result") && !hasBlock(row, "tool_use"))
         return { refused, rest: { kind: "settled", at } };
       stoppedAt = at;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ifMissing } from "../../../schemas/fault.ts";
 import { asText, type JsonObject } from "../../../schemas/json.ts";
 import { failureOf, isSubagent } from "../../claude/observe.ts";
-import { rowsFromEnd } from "../../claude/rows.ts";
+import { rowsFromEnd, timeOf } from "../../claude/rows.ts";
 import type { Refusal } from "../../pool/evidence.ts";
 
 /** The error row lands a moment after the hook starts, and on a busy machine long before we have. */
@@ -21,7 +21,7 @@ export async function awaitRefusal(file: string, model: string, now: () => numbe
     const row = await firstFromEnd(file, ({ type }) => type === "user" || type === "assistant").catch(
       ifMissing(undefined),
     );
-    const at = Date.parse(String(row?.timestamp));
+    const at = timeOf(row);
     const failure = row && now() - at < FRESH_MS ? failureOf(row, model, at) : undefined;
     if (failure) return failure.kind === "limit" ? failure.fact : undefined;
     await sleep(POLL_MS);

@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { ifMissing } from "../../../schemas/fault.ts";
 import { asText, dig, type JsonObject } from "../../../schemas/json.ts";
 import { isSubagent } from "../../claude/observe.ts";
-import { rowsFromEnd } from "../../claude/rows.ts";
+import { rowsFromEnd, timeOf } from "../../claude/rows.ts";
 
 /** What a transcript has gained. Each field is the latest of its kind. */
 export interface News {
@@ -84,7 +84,7 @@ export class Follower {
     let latest: unknown;
     const walk = async () => {
       for await (const row of rowsFromEnd(this.file)) {
-        const at = Date.parse(String(row.timestamp));
+        const at = timeOf(row);
         if (row.uuid && (row.uuid === this.#lastRow || at < this.#since)) return;
         latest ??= row.uuid;
         if (!isSubagent(row)) note(news, row, at);
