@@ -46,8 +46,11 @@ export const continuationEnv = (message: string | undefined): Record<string, str
   ...(message && { CLAUDE_CODE_RESUME_PROMPT: message }),
 });
 
-/** Those variables reach the session's own shell, from where they must not reach another session. */
-export function inheritedEnv(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+/**
+ * Those variables reach the session's own shell, from where they must not reach another session. When the limit hook
+ * gives them to a run, they are for its first launch alone.
+ */
+export function inheritedEnv(env: NodeJS.ProcessEnv, isLater = false): NodeJS.ProcessEnv {
   const { CLAUDE_CODE_RESUME_INTERRUPTED_TURN: _turn, CLAUDE_CODE_RESUME_PROMPT: _prompt, ...rest } = env;
-  return env.MULTI_CLAWD_SESSION ? rest : env;
+  return isLater || env.MULTI_CLAWD_SESSION ? rest : env;
 }

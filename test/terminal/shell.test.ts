@@ -1,16 +1,24 @@
-import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { randomUUID } from "node:crypto";
+import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { basename, delimiter, dirname, join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
 import which from "which";
 import { findClaude } from "../../src/claude/executable.ts";
 import { checkConfig } from "../../src/config/check.ts";
 import { allLaunchers } from "../../src/terminal/shell/launchers.ts";
 import { type Call, routeOf } from "../../src/terminal/shell/route.ts";
 import { tokenOf } from "../support/api/index.ts";
-import { CLI, HOST_BIN, type Home } from "../support/home.ts";
+import { CLI, HOST_BIN, Home } from "../support/home.ts";
 import { scratchHome, scratchWorld } from "../support/scratch.ts";
 
-const ODD = `o'd "d" \\ $(touch ran) \`touch ran\` é’`;
+const ODD = `o'd "d" \\ $(touch ran) \`touch ran\` (touch ran) !! é’`;
+
+/** The package in an odd place. Node loads no module from a path with a backslash. */
+const shelf = new Home();
+const packaged = dirname(shelf.write(`${ODD.replace("\\", "")}/package.json`, { type: "module" }));
+cpSync(dirname(CLI), join(packaged, "dist"), { recursive: true });
+const ODD_CLI = join(packaged, "dist", basename(CLI));
+afterAll(() => shelf.remove());
 
 function program(home: Home, path: string, body: string): string {
   const file = home.write(path, `#!/bin/sh\n${body}\n`);
@@ -27,7 +35,7 @@ function desk() {
     home.login("a", { folder: ".claude" }),
     home.login("b", { folder: ODD }),
     home.login("c"),
-    home.tokenLogin("t", `\ufeff${tokenOf("t")}\r\n`),
+    { id: "t", oauthTokenFile: home.write(`${ODD} t.token`, `\ufeff${tokenOf("t")}\r\n`) },
   ];
   home.configure({
     accounts,
@@ -36,7 +44,7 @@ function desk() {
   });
   const report = 'echo "${CLAUDE_CONFIG_DIR##*/}|$CLAUDE_CODE_OAUTH_TOKEN|$ANTHROPIC_API_KEY|$#:$*"';
   program(home, "bin/claude", report.replace("echo", "printf '%s\\n'"));
-  program(home, "bin/multi-clawd", `exec '${process.execPath}' '${CLI}' "$@"`);
+  symlinkSync(ODD_CLI, join(home.dir, "bin/multi-clawd"));
   home.env.PATH = join(home.dir, "bin") + delimiter + home.env.PATH;
   return home;
 }
@@ -87,23 +95,24 @@ for (const { shell, args, init, status } of SHELLS) {
         "claude",
       ];
       const { lines, stderr } = await run(home, [init(""), ...script], {
-        ANTHROPIC_API_KEY: "key",
+        ANTHROPIC_API_KEY: ODD,
         CLAUDE_CONFIG_DIR: "/mine",
       });
-      expect(lines).toEqual([`${ODD}|||0:`, `t|${tokenOf("t")}||0:`, "2", "|||0:", "mine||key|0:"]);
+      expect(lines).toEqual([`${ODD}|||0:`, `t|${tokenOf("t")}||0:`, "2", "|||0:", `mine||${ODD}|0:`]);
       expect(stderr).toMatch(/This shell uses b\. Set aside until `use off`: .*ANTHROPIC_API_KEY/);
       expect(existsSync(join(home.work, "ran"))).toBe(false);
     });
 
     test("a shell that started on the best account does not take it into a project (rule 16)", async () => {
-      const { lines } = await run(desk(), [
+      const script = [
         init("--best"),
-        "claude 'a b' -c",
+        `claude "$${shell === "pwsh" ? "env:" : ""}WORD" -c`,
         "cc-acme mcp list",
         "cd ../client",
         "claude",
-      ]);
-      expect(lines).toEqual([`${ODD}|||2:a b -c`, ".claude-c|||2:mcp list", ".claude-c|||0:"]);
+      ];
+      const { lines } = await run(desk(), script, { WORD: ODD });
+      expect(lines).toEqual([`${ODD}|||2:${ODD} -c`, ".claude-c|||2:mcp list", ".claude-c|||0:"]);
     });
 
     test("a labelled claude refuses to start a session until an account is named", async () => {
@@ -124,7 +133,7 @@ test("no token is in the code that use runs, nor in any argument (rule 21)", asy
   const home = desk();
   for (const shell of ["bash", "fish", "powershell", "cmd"]) {
     const { stdout } = await home.cli(["shell-env", shell, "t"], { env: { ANTHROPIC_API_KEY: "planted-key" } });
-    expect(stdout).toContain("t.token");
+    expect(stdout).toContain("CLAUDE_CODE_OAUTH_TOKEN");
     expect(stdout).not.toMatch(/madeup|planted-key/);
   }
 });
@@ -143,6 +152,32 @@ test("a launcher first on PATH runs the real claude pooled, and is never taken f
   symlinkSync(join(dir, "claude"), link);
   for (const config of [{}, { claudePath: link }]) expect(findClaude(config, env)).toBe(join(HOST_BIN, "claude"));
   expect(() => findClaude({}, { PATH: dir })).toThrow("not on PATH");
+});
+
+test("a launcher file and the hook find the package and the config in odd places, with no variable set", async () => {
+  const home = desk();
+  const state = join(home.dir, `${ODD} state`);
+  renameSync(home.paths.openclawDir, state);
+  for (const what of ["launcher", "hook"])
+    await home.run("multi-clawd", [what, "install"], { env: { OPENCLAW_STATE_DIR: state }, reject: true });
+  rmSync(join(home.dir, "bin/multi-clawd"));
+  const launched = await home.run(join(state, "state/multi-clawd/bin/cc-acme"), ["mcp", ODD]);
+  expect(launched.stdout).toBe(`.claude-c|||2:mcp ${ODD}`);
+
+  const apiErrorParams = { rate_limit_info: { rateLimitType: "five_hour" } };
+  const limit = {
+    apiError: "usage_limit_reached",
+    apiErrorParams,
+    error: "rate_limit",
+    timestamp: new Date().toISOString(),
+  };
+  const transcript_path = home.write(`${ODD}.jsonl`, JSON.stringify({ type: "assistant", ...limit }));
+  const { hooks } = JSON.parse(readFileSync(join(home.dir, ".claude/settings.json"), "utf8"));
+  const input = JSON.stringify({ session_id: randomUUID(), transcript_path, cwd: home.work });
+  await home.run("sh", ["-c", hooks.StopFailure[0].hooks[0].command], { input });
+  const list = await home.cli(["list", "--json"], { env: { OPENCLAW_STATE_DIR: state } });
+  expect(JSON.parse(String(list.stdout)).accounts[0].status.kind).toBe("limited");
+  expect(existsSync(join(home.work, "ran"))).toBe(false);
 });
 
 test("a wrapper that leads back to the launcher stops with the cause, and no file but a launcher is replaced", async () => {

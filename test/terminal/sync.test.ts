@@ -8,6 +8,7 @@ import { editJson } from "../../src/claude/edit-json.ts";
 import { checkConfig } from "../../src/config/check.ts";
 import { type SyncOptions, sync } from "../../src/terminal/sync/index.ts";
 import { scratchHome, scratchWorld } from "../support/scratch.ts";
+import { pooledWorld } from "./world.ts";
 
 const SECRET = "planted-mcp-secret";
 const described = (text: string) => `---\nname: ${text}\ndescription: ${text}\n---\n${text}\n`;
@@ -71,6 +72,15 @@ test("the real claude in a second account loads every kind from the first, and k
   expect(JSON.stringify(api.requests[0].body)).toMatch(/A shared memory.*A shared rule/);
   expect(api.trail("#hi")).toEqual(["b:200"]);
   expect((await home.cli(["sync"])).stdout).toMatch(/^In step/);
+});
+
+test("a conversation that moves finds on the next account what was added since the last sync", async () => {
+  const { api, home } = await pooledWorld(["a", "b"], { sync: { kinds: ["rules"] } });
+  home.write(".claude-a/rules/late.md", "A rule made after the sync.");
+  api.account("a").exhaust();
+  expect((await home.cli(["run", "-p", "#hi"])).stdout).toBe("b answers #hi");
+  expect(existsSync(join(home.dir, ".claude-b/rules/late.md"))).toBe(true);
+  expect(JSON.stringify(api.requests.at(-1)?.body)).toContain("A rule made after the sync.");
 });
 
 test("a change or a removal at the origin follows, and a second run does nothing", async () => {

@@ -1,5 +1,6 @@
 // What happens when a `claude` that nothing supervises fails a turn with `rate_limit`.
 import type { Account, Config } from "../../../schemas/config/checked.ts";
+import { terminalSettings } from "../../../schemas/config/terminal.ts";
 import { asText, type JsonObject } from "../../../schemas/json.ts";
 import { shellWord } from "../../../schemas/text.ts";
 import { parseArguments } from "../../claude/arguments.ts";
@@ -49,7 +50,9 @@ async function reopen(firing: Firing, account: Account, session: string, cwd: st
   if (!words || parseArguments(words).some(({ flag }) => flag && !HARMLESS.has(flag))) return false;
 
   // A pane starts with its server's environment, which may not lead to our config or to `claude`.
-  const variables = [...self.variables, ["PATH", env.PATH], ...Object.entries(continuationEnv(undefined))];
+  const { continueMessage } = terminalSettings(firing.load().config);
+  const carryOn = continueMessage === "" ? {} : continuationEnv(continueMessage);
+  const variables = [...self.variables, ["PATH", env.PATH], ...Object.entries(carryOn)];
   const argv = ["env", ...variables.map((pair) => pair.join("=")), self.node, self.script, ...args];
   return (await openPane(firing, cwd, argv)) && process.kill(pid, "SIGTERM");
 }

@@ -76,7 +76,7 @@ export async function planLaunch(session: Session, choice: Admitted, plugin: str
     args: wordsOf([...ours, ...parseArguments(["--plugin-dir", plugin])]),
     cwd: world.cwd,
     env: {
-      ...launchEnv(inheritedEnv(world.env), choice.launch),
+      ...launchEnv(inheritedEnv(world.env, departure !== undefined), choice.launch),
       ...env,
       MULTI_CLAWD_SESSION: folder.id,
       MULTI_CLAWD_LAUNCH: String(visited.length),
