@@ -1,14 +1,14 @@
-import { realpathSync } from "node:fs";
 import { applySteps, type Step } from "../monitor/autostart/apply.ts";
 import { planAutostart } from "../monitor/autostart/plan.ts";
+import { selfOf } from "../terminal/self.ts";
 import type { Context } from "./context.ts";
 import { monitorOf } from "./monitor.ts";
 import { paint, plain, print } from "./print.ts";
 import { withProgress } from "./progress.ts";
 
 export function autostartOf({ paths, env }: Context) {
-  const script = realpathSync(process.argv[1] ?? "");
-  return { script, ...planAutostart({ paths, env, script, node: process.execPath, platform: process.platform }) };
+  const { node, script } = selfOf(paths);
+  return { script, ...planAutostart({ paths, env, node, script, platform: process.platform }) };
 }
 
 /** Shows the steps and, unless this is a dry run, takes them. */

@@ -1,4 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Account } from "../../schemas/config/checked.ts";
 import { monitorSettings } from "../../schemas/config/monitor.ts";
 import { recheckLogin } from "../claude/admit.ts";
 import { clearLogin, noteExpiry } from "./logins.ts";
@@ -17,7 +18,10 @@ export interface Log {
   warn(message: string): void;
 }
 
-const enabledIn = ({ config }: Monitor) => config.accounts.filter(({ enabled }) => enabled);
+/** An account's files and the store are read without waiting, so the event loop gets a turn before each account. */
+async function* enabledIn({ config }: Monitor, signal: AbortSignal): AsyncGenerator<Account> {
+  for (const account of config.accounts) if (account.enabled) yield nextTurn(account, { signal });
+}
 
 /** Stopping the loop ends the `claude` that a job has running. */
 const until = (signal: AbortSignal, monitor: Monitor): Monitor => ({
@@ -30,7 +34,8 @@ export function pollJob(current: () => Monitor, log: Log): Job {
   const run = async (signal: AbortSignal) => {
     const monitor = until(signal, current());
     const { poll, pollIntervalMs: intervalMs } = monitorSettings(monitor.config);
-    for (const account of poll ? enabledIn(monitor) : []) {
+    if (!poll) return;
+    for await (const account of enabledIn(monitor, signal)) {
       const [result] = await refreshUsage(monitor, [account], { intervalMs });
       signal.throwIfAborted();
       if (!result || result.outcome === "skipped") continue;
@@ -46,10 +51,11 @@ export function pollJob(current: () => Monitor, log: Log): Job {
 }
 
 /** A parked login serves no turn that would show it to be gone, or about to lapse. */
-async function watchLogins(monitor: Monitor): Promise<void> {
-  // Resolving a secret reference may prompt its owner, or be billed.
-  const accounts = enabledIn(monitor).filter(({ login }) => login.kind !== "token-ref");
-  for (const account of monitorSettings(monitor.config).poll ? accounts : []) {
+async function watchLogins(monitor: Monitor, signal: AbortSignal): Promise<void> {
+  if (!monitorSettings(monitor.config).poll) return;
+  for await (const account of enabledIn(monitor, signal)) {
+    // Resolving a secret reference may prompt its owner, or be billed.
+    if (account.login.kind === "token-ref") continue;
     // Files that cannot be read leave an account as it stood.
     await clearLogin(monitor, account)
       .then((launch) => (launch.kind === "launch" ? noteExpiry(monitor, launch) : undefined))
@@ -58,12 +64,12 @@ async function watchLogins(monitor: Monitor): Promise<void> {
 }
 
 /** Withdraws a dead login's alert soon after the user signs in again. It reads nothing for a working login. */
-const recheckLogins = (monitor: Monitor) =>
-  Promise.allSettled(enabledIn(monitor).map((account) => recheckLogin(monitor.store, account, monitor.now())));
+const recheckLogins = ({ config, store, now }: Monitor) =>
+  Promise.allSettled(config.accounts.map((account) => recheckLogin(store, account, now())));
 
 async function warmAll(monitor: Monitor, log: Log, signal: AbortSignal): Promise<void> {
-  for (const account of monitorSettings(monitor.config).warmUp ? enabledIn(monitor) : []) {
-    signal.throwIfAborted();
+  if (!monitorSettings(monitor.config).warmUp) return;
+  for await (const account of enabledIn(monitor, signal)) {
     const outcome = await warmUp(monitor, account);
     if (outcome) log.info(outcome);
   }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../schemas/fault.ts";
 
 export interface Job {
@@ -27,9 +27,11 @@ const SLEEP_MS = 5 * 60_000;
  */
 export function ticker(jobs: readonly Job[], { now, onDuty, warn, signal }: LoopOptions): () => Promise<unknown> {
   const states = jobs.map((job) => ({ job, startedAt: Number.NEGATIVE_INFINITY, running: false, fault: "" }));
-  const start = async (state: (typeof states)[number]) => {
+  const start = async (state: (typeof states)[number], place: number) => {
     Object.assign(state, { startedAt: now(), running: true });
     try {
+      // One job to a turn of the event loop, which the gateway needs for its own work.
+      for (let turn = 0; turn < place; turn += 1) await nextTurn();
       await state.job.run(signal);
       state.fault = "";
     } catch (error) {

@@ -7,6 +7,7 @@ import type { Monitor } from "../../src/monitor/monitor.ts";
 import type { Reading } from "../../src/pool/evidence.ts";
 import type { StandInApi } from "../support/api/index.ts";
 import type { Home } from "../support/home.ts";
+import { until } from "../support/until.ts";
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -50,4 +51,23 @@ export function ageStore(home: Home, ms: number): void {
     });
   });
   database.close();
+}
+
+/** A running `multi-clawd daemon`, for the current test. */
+export function startDaemon(home: Home, [program, ...args]: string[]) {
+  const child = home.run(program, [...args, "daemon"], { all: true, buffer: false });
+  let output = "";
+  child.all!.on("data", (chunk) => {
+    output += chunk;
+  });
+  onTestFinished(async () => {
+    child.kill();
+    await child;
+  });
+  const logs = (text: string) =>
+    until(
+      () => output.includes(text),
+      () => `"${text}" in:\n${output}`,
+    );
+  return { child, logs };
 }

@@ -1,11 +1,15 @@
 // One story on one real gateway: each test goes on from the last.
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { readFileSync } from "node:fs";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { holderOf, MONITOR_DUTY } from "../../src/monitor/duty.ts";
 import type { Store } from "../../src/pool/store/index.ts";
-import { ageStore, MINUTE, polls } from "../monitor/world.ts";
+import { ageStore, ageUsageCache, MINUTE, polls, startDaemon } from "../monitor/world.ts";
 import { StandInApi } from "../support/api/index.ts";
 import { Gateway } from "../support/gateway.ts";
-import { Home } from "../support/home.ts";
+import { CLI, Home } from "../support/home.ts";
 import { until } from "../support/until.ts";
+
+vi.setConfig({ testTimeout: 300_000 });
 
 let api: StandInApi;
 let home: Home;
@@ -24,11 +28,16 @@ const heartbeats = () =>
     )
     .filter((text) => text.includes("Anything to report?"));
 
+/** With no channel to deliver to, a heartbeat that has run is reported as skipped too. */
+const heartbeatsEnded = () =>
+  gateway.rpc.events.filter(
+    ({ event, payload }) => event === "heartbeat" && (payload.status !== "skipped" || payload.reason === "target-none"),
+  ).length;
+
 async function heartbeat(): Promise<void> {
-  const seen = gateway.rpc.events.length;
+  const before = heartbeatsEnded();
   await gateway.rpc.call("wake", { mode: "now", text: "Checking in." });
-  const isEnd = ({ event, payload }: any) => event === "heartbeat" && payload.status !== "skipped";
-  await wait(() => gateway.rpc.events.slice(seen).some(isEnd), "a heartbeat");
+  await wait(() => heartbeatsEnded() > before, "a heartbeat");
 }
 
 beforeAll(async () => {
@@ -52,7 +61,7 @@ afterAll(async () => {
   home?.remove();
 });
 
-test("a polled reading hands a conversation over before the limit is hit", async () => {
+test("a polled reading hands a conversation over before the limit is hit, across a config reload", async () => {
   expect((await gateway.turn("work", "#one")).text).toBe("claw1 answers #one");
   expect(polls(api)).toEqual([]);
 
@@ -70,7 +79,7 @@ test("a polled reading hands a conversation over before the limit is hit", async
 });
 
 test("a new alert wakes the heartbeat and reaches its model once", async () => {
-  await wait(() => toldKeys().length > 0, "the alert");
+  await wait(() => toldKeys().length > 0 && heartbeatsEnded() > 0, "the alert");
   await heartbeat();
   expect(heartbeats().filter((text) => text.includes("claw1 has used 96% of its 5-hour window"))).toHaveLength(1);
   expect(heartbeats().at(-1)).not.toContain("96%");
@@ -104,15 +113,32 @@ test("a newer success withdraws the alert (rule 7)", async () => {
   expect(posts.flatMap(({ raised }) => raised)).toHaveLength(3);
 
   await heartbeat();
-  expect(heartbeats().join()).toContain("No longer true: claw1 has used 96% of its 5-hour window.");
+  await wait(
+    () => heartbeats().join().includes("No longer true: claw1 has used 96% of its 5-hour window."),
+    "that news",
+  );
   expect(gateway.log).not.toContain("/hook");
 });
 
 test("/pool tells a sender who is not authorised nothing", async () => {
-  await gateway.reconfigure((_, host) => {
-    host.commands = { allowFrom: { "*": ["someone-else"] } };
-  });
-  const text = await gateway.chat("work", "/pool");
-  console.log(text);
-  expect(text).not.toContain("5-hour");
+  const host = JSON.parse(readFileSync(home.paths.configFile, "utf8"));
+  home.write(".openclaw/openclaw.json", { ...host, commands: { allowFrom: { "*": ["someone-else"] } } });
+  // The host takes this up with no reload that could be waited for.
+  const refusal = async () => [await gateway.chat("work", "/pool")].find((text) => !text.includes("claw1"));
+  expect(await until(refusal, "/pool to be refused", 100_000, 1000)).toContain("requires authorization");
+});
+
+test("a daemon stands by while the gateway polls, and takes over when that stops", async () => {
+  const onDuty = () => holderOf(store, MONITOR_DUTY, Date.now())?.role;
+  await wait(() => onDuty() === "gateway", "the gateway's service");
+  const daemon = startDaemon(home, [process.execPath, CLI]);
+  await daemon.logs("Standing by");
+  expect(onDuty()).toBe("gateway");
+
+  await gateway.stop();
+  api.others = [];
+  ageStore(home, 10 * MINUTE);
+  ageUsageCache(`${home.dir}/.claude-claw1`, 10 * MINUTE);
+  await wait(() => polls(api).includes("claw1"), "the daemon's poll");
+  expect(onDuty()).toBe("daemon");
 });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { Fault } from "../../../schemas/fault.ts";
 import { escapeMarkup } from "../notify.ts";
 import type { Service, System } from "./autostart.ts";
 
@@ -12,6 +13,14 @@ await import(${JSON.stringify(pathToFileURL(script).href)});
 
 /** By default a task does not start on battery, and is ended after three days. conhost runs Node with no window. */
 function taskOf({ argv: [node] }: Service, launcher: string, user: string): string {
+  const args = `--headless "${node}" "${launcher}"`;
+  // Windows reads what lies between two % as a variable, and a task has no way to escape one.
+  const variable = /%[\w()]+%/.exec(args)?.[0];
+  if (variable) {
+    throw new Fault(`A path holds ${variable}, which a Windows task would take for a variable`, {
+      next: "multi-clawd daemon",
+    });
+  }
   const who = `<UserId>${escapeMarkup(user)}</UserId>`;
   return `\ufeff<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
@@ -29,7 +38,7 @@ function taskOf({ argv: [node] }: Service, launcher: string, user: string): stri
   <Actions Context="User">
     <Exec>
       <Command>%SystemRoot%\\System32\\conhost.exe</Command>
-      <Arguments>${escapeMarkup(`--headless "${node}" "${launcher}"`)}</Arguments>
+      <Arguments>${escapeMarkup(args)}</Arguments>
     </Exec>
   </Actions>
 </Task>

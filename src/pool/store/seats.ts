@@ -28,6 +28,12 @@ export class Seats {
     );
   }
 
+  /** The model of a conversation's latest turn. */
+  modelOf(conversation: string): string | undefined {
+    const query = "SELECT model FROM seats WHERE conversation = ? ORDER BY lastAt DESC";
+    return this.#database.read((sql) => sql<string>(query).pluck().get(conversation), undefined);
+  }
+
   /** Seats that have had a turn since a time, the latest first. */
   since(time: number): SeatRow[] {
     const query = "SELECT * FROM seats WHERE lastAt >= ? ORDER BY lastAt DESC";
