@@ -28,7 +28,8 @@ export function entriesIn(dir: string): Dirent[] {
 function transcriptAt(folder: string, slug: string, sessionId: string): Transcript[] {
   const file = join(folder, "projects", slug, `${sessionId}.jsonl`);
   try {
-    return [{ sessionId, folder, slug, file, stats: statSync(file) }];
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return stats ? [{ sessionId, folder, slug, file, stats }] : [];
   } catch {
     // One account's unreadable folder must not hide the copies in the others.
     return [];

@@ -268,12 +268,18 @@ describe("under strain", () => {
 });
 
 describe("after a change of config, with no restart", () => {
-  beforeAll(() =>
-    world.gateway.reconfigure((block) => {
+  beforeAll(async () => {
+    world.refill();
+    await say("reload", "#a");
+    await world.gateway.reconfigure((block) => {
       Object.assign(block.pool, { strategy: "reset-aware", paidOverage: "last-resort" });
-    }),
-  );
+    });
+  });
   const read = (account: string) => say(`read-${account}`, "#read", { model: `${account}/${FABLE}` });
+
+  test("a conversation that was warm goes on", async () => {
+    expect(await say("reload", "#b")).toBe("claw1 answers #a #b");
+  });
 
   test("reset-aware takes the account whose week ends soonest", async () => {
     world.api.account("claw3").use("seven_day", 0.3, 3_600_000);

@@ -74,8 +74,8 @@ export class Gateway {
     return this.#process!.pid!;
   }
 
-  async start(): Promise<void> {
-    const env = { OPENCLAW_NO_RESPAWN: "1" };
+  async start(more: Record<string, string> = {}): Promise<void> {
+    const env = { OPENCLAW_NO_RESPAWN: "1", ...more };
     const child = this.home.run("openclaw", ["gateway", "run"], {
       env,
       all: true,
