@@ -21,7 +21,7 @@ export const manifest = {
   activation: { onStartup: true },
   cliBackends: DECLARED_IDS,
   providers: DECLARED_IDS,
-  providerCatalogEntry: "./dist/catalog.js",
+  providerCatalogEntry: "./dist/plugin/catalog.js",
   syntheticAuthRefs: DECLARED_IDS,
   nonSecretAuthMarkers: [AUTH_MARKER],
   // With "static" the host would not ask the running plugin, which adds the models and ids that the config names.

@@ -1,15 +1,14 @@
 // The `openclaw` command, for what only the host may do: install a plugin under its own policy, and restart.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { execa } from "execa";
-import about from "../../package.json" with { type: "json" };
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { Fault } from "../../schemas/fault.ts";
 import { keepingLayout } from "../config/edit/layout.ts";
 import type { Place } from "../config/edit/plan.ts";
 import { redact } from "../config/redact.ts";
-import { type Copy, isSameBuild, pluginCopy } from "./package.ts";
+import { type Copy, isSameBuild, pluginCopy, stagePlugin } from "./package.ts";
 import { authoredConfig } from "./receipt.ts";
 
 const TIME_LIMIT_MS = 10 * 60_000;
@@ -74,13 +73,9 @@ async function managePlugins(place: Place, argsIn: (scratch: string) => string[]
   }
 }
 
-/** Only what a tarball holds is installed, since the package may be a clone with all its tools. */
 export async function installPlugin(place: Place, own: Copy): Promise<void> {
   await managePlugins(place, (scratch) => {
-    const staged = join(scratch, PLUGIN_ID);
-    for (const name of ["package.json", ...about.files].filter((file) => existsSync(join(own.root, file)))) {
-      cpSync(join(own.root, name), join(staged, name), { recursive: true });
-    }
+    const staged = stagePlugin(own.root, join(scratch, PLUGIN_ID));
     return ["install", "--force", "--accept-capabilities", staged];
   });
   if (isSameBuild(pluginCopy({}, place.paths), own)) return;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { parseObject } from "../../schemas/json.ts";
@@ -20,7 +20,7 @@ const textOf = (file: string) => (existsSync(file) ? readFileSync(file, "utf8") 
 const aboutAt = (root: string) => parseObject(textOf(join(root, "package.json")));
 
 function copyAt(root: string): Copy {
-  const parts = ["dist/plugin.js", "openclaw.plugin.json"].map((name) => textOf(join(root, name)));
+  const parts = ["dist/plugin/index.js", "openclaw.plugin.json"].map((name) => textOf(join(root, name)));
   const build = createHash("sha256").update(parts.join()).digest("hex");
   return { root, version: String(aboutAt(root)?.version), build };
 }
@@ -41,3 +41,19 @@ export function pluginCopy(hostConfig: unknown, paths: Paths): (Copy & { isLinke
 
 export const isSameBuild = (one: Copy | undefined, other: Copy) =>
   one?.version === other.version && one.build === other.build;
+
+const PLUGIN_FILES = [
+  "openclaw.plugin.json",
+  "LICENSE",
+  "dist/plugin",
+  "dist/prebuilds",
+  "dist/THIRD-PARTY-LICENSES.txt",
+];
+
+/** Makes a package of the plugin without the command. The host copies all that it is given at each of its many loads. */
+export function stagePlugin(root: string, folder: string): string {
+  for (const name of PLUGIN_FILES) cpSync(join(root, name), join(folder, name), { recursive: true });
+  const { name, version, description, license, type, openclaw } = aboutAt(root) ?? {};
+  writeFileSync(join(folder, "package.json"), JSON.stringify({ name, version, description, license, type, openclaw }));
+  return folder;
+}
