@@ -1,7 +1,7 @@
 import { messageOf } from "../../schemas/fault.ts";
 import type { JsonObject } from "../../schemas/json.ts";
 import { movesOn } from "../claude/observe.ts";
-import { takeSeat } from "../pool/decide.ts";
+import { keepWarm, takeSeat } from "../pool/decide.ts";
 import { describeChoice } from "../pool/describe.ts";
 import { admitRun, requestFor } from "./admission.ts";
 import { attempt, type TurnState } from "./attempt.ts";
@@ -46,6 +46,7 @@ async function* tryAccounts(
 
     const { thread } = state;
     const outcome = yield* attempt(shared, state, choice);
+    keepWarm(plugin.store, turn, choice, plugin.now());
     if (outcome.kind === "answered") return undefined;
     const { failure, records } = outcome;
     if (!movesOn(failure)) return { why: failure.text, records };

@@ -1,10 +1,10 @@
 import { type Choice, choose, type Request, type Serve } from "./choose.ts";
 import { BUSY_MS, busyAccounts } from "./demand.ts";
 import { describeStanding } from "./describe.ts";
-import { FIVE_HOUR, WEEKLY } from "./evidence.ts";
+import { FIVE_HOUR, isAhead, WEEKLY } from "./evidence.ts";
 import { modelKey } from "./model.ts";
 import type { Policy } from "./policy.ts";
-import type { Member, Standing } from "./standing.ts";
+import { canServe, type Member, type Standing } from "./standing.ts";
 import type { Store } from "./store/index.ts";
 
 export interface Turn extends Request {
@@ -16,7 +16,8 @@ export interface Turn extends Request {
 export function decide(store: Store, members: readonly Member[], policy: Policy, turn: Turn, now: number): Choice {
   const { conversation } = turn;
   const seatFor = (model: string) => (conversation ? store.seats.get(conversation, modelKey(model)) : undefined);
-  const demand = () => ({ busy: busyAccounts(store.seats.since(now - BUSY_MS)), rhythm: store.turns.rhythm(now) });
+  const running = () => store.seats.since(now - BUSY_MS).filter(({ lastAt }) => !isAhead(lastAt, now));
+  const demand = () => ({ busy: busyAccounts(running()), rhythm: store.turns.rhythm(now) });
   return choose({ members, evidence: store.facts.evidence(), policy, request: turn, seatFor, demand, now });
 }
 
@@ -33,7 +34,8 @@ function reasonFor(choice: Serve, left: Standing | undefined, now: number): stri
 /** Notes that a turn is running where `choice` says, and adds a move to the history if the conversation was elsewhere. */
 export function takeSeat(store: Store, turn: Turn, choice: Serve, now: number): void {
   const { conversation, origin } = turn;
-  store.turns.add(now);
+  // A terminal that waits on a spent account keeps asking, and that is not work.
+  if (choice.standings.some(canServe)) store.turns.add(now);
   if (!conversation) return;
   const model = modelKey(choice.model);
   const before = store.seats.get(conversation, model);
@@ -64,4 +66,10 @@ export function takeSeat(store: Store, turn: Turn, choice: Serve, now: number): 
     toFiveHour: usedOf(to, FIVE_HOUR),
     toWeekly: usedOf(to, WEEKLY),
   });
+}
+
+/** Notes that a turn has ended. The prompt cache lasts from a turn's last request, however long the turn was. */
+export function keepWarm(store: Store, { conversation }: Turn, choice: Serve, now: number): void {
+  const seat = conversation && store.seats.get(conversation, modelKey(choice.model));
+  if (seat) store.seats.set({ ...seat, lastAt: now });
 }

@@ -1,6 +1,9 @@
 import type { Evidence, Identity } from "./evidence.ts";
 import type { Member } from "./standing.ts";
 
+/** About how many full 5-hour windows a weekly one holds. The provider publishes no figure. */
+export const WINDOWS_A_WEEK = 9;
+
 /** A plan's quota as a multiple of Pro's. Undefined when the login does not say, as a token never does. */
 export function planSize(identity: Identity | undefined): number | undefined {
   const multiple = Number(/(\d+)x$/.exec(identity?.tier ?? "")?.[1]);

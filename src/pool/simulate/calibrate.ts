@@ -1,10 +1,9 @@
 import type { Workload } from "../../../schemas/workload.ts";
 import { type Evidence, WEEKLY } from "../evidence.ts";
-import { planSizes } from "../plan.ts";
+import { planSizes, WINDOWS_A_WEEK } from "../plan.ts";
 import type { Member } from "../standing.ts";
 import { HOUR, WEEK } from "./seconds.ts";
 
-export const WINDOWS_A_WEEK = 9;
 const USUAL_LOAD = 0.8;
 /** Readings come in whole percent, so lower ones are too coarse to scale by. */
 const LEAST_USED = 0.05;
