@@ -10,7 +10,7 @@ const POOLS = [
 ];
 const LOADS = [0.5, 0.65, 0.8, 0.95];
 
-/** The weights of `adaptive` were fitted on seeds under 1000. */
+/** The weights of `adaptive` were fitted on none of these workloads. */
 const FIRST_SEED = 10_000;
 
 /** Every pool, at every load, in office hours and round the clock: 48 workloads of six weeks for each round. */

@@ -31,7 +31,7 @@ export function teamclaude(): Strategy {
   };
 }
 
-/** The best rule found that has no forecast: stay while warm, and place by weekly quota an hour times 5-hour room. */
+/** A yardstick with no forecast and no phasing: stay while warm, and place by weekly quota an hour times 5-hour room. */
 export const noForecast: Strategy = ({ eligible, current, seat, now }) => {
   if (current && seat && now - seat.lastAt < 3_600_000) return { standing: current, because: "" };
   const standing = highest(eligible, (each) => {

@@ -32,7 +32,8 @@ export async function readWorkload(file: string): Promise<Workload> {
         .replace(/\/(\d+)/g, "[$1]")
         .replaceAll("/", ".")
         .slice(1) || "the file";
-    const problem = found === undefined ? "is missing" : `must be ${schema?.expected}`;
+    const quoted = typeof found === "string" && schema?.type === "number" ? ", without quotes" : "";
+    const problem = found === undefined ? "is missing" : `must be ${schema?.expected}${quoted}`;
     throw faultIn(file, `is not a workload: ${place} ${problem}`);
   }
   const twice = value.accounts.find(({ id }, index) => value.accounts.findIndex((other) => other.id === id) < index);

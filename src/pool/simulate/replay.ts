@@ -1,11 +1,12 @@
 import type { Outcome } from "../../../schemas/output/simulate.ts";
 import type { Workload } from "../../../schemas/workload.ts";
 import { choose, type Request, type Situation } from "../choose.ts";
+import type { Demand } from "../demand.ts";
 import type { Policy } from "../policy.ts";
 import type { Strategy } from "../strategies/strategy.ts";
 import { Quota, type QuotaOptions } from "./quota.ts";
 import { HOUR } from "./seconds.ts";
-import { Traffic } from "./traffic.ts";
+import { type Sitting, Traffic } from "./traffic.ts";
 
 export interface ReplayOptions extends Partial<QuotaOptions> {
   strategy?: Strategy;
@@ -35,15 +36,15 @@ export function replay({ accounts, turns }: Workload, policy: Policy, options: R
   const evidence = new Map([...quotas].map(([id, quota]) => [id, quota.evidence]));
   const traffic = new Traffic();
   const outcome = { refused: 0, refusedForTheWeek: 0, moves: 0, spent: 0, spentOnMoves: 0 };
+  let seat: Sitting | undefined;
+  const demand = (): Demand => traffic.demand(situation.now);
+  const situation = { members, evidence, policy, request: REQUEST, seatFor: () => seat, demand, strategy, now: 0 };
 
   for (const turn of turns) {
     const { at, session, warmCost, coldCost } = turn;
-    const now = at * 1000;
     for (const quota of all) quota.reach(at);
-    const seat = traffic.seats.get(session);
-    const seatFor = () => seat;
-    const demand = () => traffic.demand(now);
-    const situation = { members, evidence, policy, request: REQUEST, seatFor, demand, strategy, now };
+    seat = traffic.seats.get(session);
+    situation.now = at * 1000;
     const account = serverFor(situation, quotas, at);
     onTurn?.(turn, account);
     if (account === undefined) {
@@ -51,9 +52,9 @@ export function replay({ accounts, turns }: Workload, policy: Policy, options: R
       if (all.every((quota) => quota.isWeeklySpent)) outcome.refusedForTheWeek += 1;
       continue;
     }
-    const wasWarm = seat !== undefined && at - seat.servedAt < HOUR;
-    const cost = wasWarm && seat.account === account ? warmCost : coldCost;
-    if (wasWarm && seat.account !== account) {
+    const warmOn = seat && at - seat.servedAt < HOUR ? seat.account : undefined;
+    const cost = warmOn === account ? warmCost : coldCost;
+    if (warmOn !== undefined && warmOn !== account) {
       outcome.moves += 1;
       outcome.spentOnMoves += coldCost - warmCost;
     }

@@ -50,7 +50,10 @@ describe("a workload file", () => {
 
   test.each([
     [json.slice(0, -5), "is not JSON"],
-    [json.replace('"at": 6', '"at": "6"'), "turns[1].at must be a number of seconds"],
+    [
+      json.replace('"at": 6', '"at": "6"'),
+      "turns[1].at must be a number of seconds from the start, 0 to 1e10, without quotes",
+    ],
     [json.replace('"weekly"', '"week"'), "accounts[0].weekly is missing"],
     [json.replace('"id": "b"', '"id": "a"'), "two accounts have the id a"],
   ])("that is wrong is refused with the cause: %#", async (text, cause) => {
