@@ -1,4 +1,5 @@
 import { Fault } from "../../schemas/fault.ts";
+import { findAccount } from "../claude/find-account.ts";
 import { describeProblem } from "../config/prune.ts";
 import type { Context, Loaded } from "./context.ts";
 import { warn } from "./print.ts";
@@ -19,3 +20,13 @@ export function loadSound(context: Context): Loaded {
     next: "multi-clawd config edit",
   });
 }
+
+/** An account that a fault in the config leaves out is refused with that fault, and not as unknown. */
+export function accountNamed({ config, problems }: Loaded, name: string) {
+  const own = problems.filter(({ account }) => account === name);
+  if (own.length === 0 || config.accounts.some(({ id }) => id === name)) return findAccount(config.accounts, name);
+  throw new Fault(own.map(describeProblem).join("\n"), { next: "multi-clawd config edit" });
+}
+
+export const idsNamed = (loaded: Loaded, names: readonly string[]) =>
+  Promise.all(names.map(async (name) => (await accountNamed(loaded, name)).id));

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { paint } from "./print.ts";
+import { paint, plain, print } from "./print.ts";
 
 export interface Column {
   title: string;
@@ -26,6 +26,9 @@ export async function wrap(text: string, width: number, indent = ""): Promise<st
   const { default: wrapAnsi } = await import("wrap-ansi");
   return wrapAnsi(text, Math.max(10, width - indent.length), { hard: true }).replaceAll("\n", `\n${indent}`);
 }
+
+/** Prints a sentence, which may hold text from outside, folded to the screen. */
+export const say = async (text: string, env: NodeJS.ProcessEnv) => print(await wrap(plain(text), screenWidth(env)));
 
 /** Lines of `label  value`, the values folded to fit. Those without a value are left out. */
 export async function fields(pairs: readonly (readonly [string, string | undefined])[], width: number, indent = "") {

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import type { AccountConfig } from "../../schemas/config/account.ts";
+import { Check } from "@sinclair/typebox/value";
+import { AccountConfig } from "../../schemas/config/account.ts";
 import type { Account, Config, Login } from "../../schemas/config/checked.ts";
 import { ConfigBlock } from "../../schemas/config/index.ts";
 import { POOL_DEFAULTS } from "../../schemas/config/pool.ts";
@@ -10,6 +11,9 @@ import { type Problem, prune } from "./prune.ts";
 
 /** Ids that the host owns. */
 const RESERVED_IDS = ["claude-cli", "anthropic"];
+
+/** Only an id is ever quoted. Anything else in its place could be a secret. */
+const isId = (text: unknown): text is string => Check(AccountConfig.properties.id, text);
 
 const pathIn = (paths: Paths, path: string) => expandPath(path, paths.home, dirname(paths.configFile));
 
@@ -24,8 +28,7 @@ function loginOf({ native, configDir, oauthTokenFile, oauthTokenRef }: AccountCo
 }
 
 /** The account, or what is wrong with it. */
-function accountOf(entry: AccountConfig, taken: readonly string[], paths: Paths): Account | string {
-  if (taken.includes(entry.id)) return "has an id that is already taken";
+function accountOf(entry: AccountConfig, paths: Paths): Account | string {
   const login = loginOf(entry, paths);
   if (typeof login === "string") return login;
   const { native, configDir, oauthTokenFile: _file, oauthTokenRef: _ref, enabled = true, ...rest } = entry;
@@ -47,36 +50,39 @@ export function checkConfig(raw: unknown, paths: Paths): { config: Config; probl
   const block = prune(ConfigBlock, raw ?? {}, "", problems) ?? {};
   const poolId = block.pool?.id ?? POOL_DEFAULTS.id;
 
-  const accounts: Account[] = [];
+  const accounts = new Map<string, Account>();
   for (const [index, entry] of (block.accounts ?? []).entries()) {
     if (!entry) continue;
-    const account = accountOf(entry, [...RESERVED_IDS, poolId, ...accounts.map(({ id }) => id)], paths);
+    const isTaken = accounts.has(entry.id) || [...RESERVED_IDS, poolId].includes(entry.id);
+    const account = isTaken ? "has an id that is already taken" : accountOf(entry, paths);
     if (typeof account === "string") invalid(`accounts[${index}]`, account);
-    else accounts.push(account);
+    else accounts.set(account.id, account);
   }
   const declared = (block.accounts ?? []).map((_, index) => asText(dig(raw, "accounts", index, "id")));
   for (const problem of problems) {
     const account = declared[Number(/^accounts\[(\d+)\]/.exec(problem.path)?.[1])];
-    if (account && problem.kind === "invalid") problem.account = account;
+    if (isId(account) && problem.kind === "invalid") problem.account = account;
   }
 
+  const written = new Set(declared);
   const known = (ids: readonly string[], path: string) =>
     [...new Set(ids)].filter((id) => {
-      if (!declared.includes(id)) invalid(path, `names ${id}, which is not in accounts`);
-      return accounts.some((account) => account.id === id);
+      if (isId(id) && !written.has(id)) invalid(path, `names ${id}, which is not in accounts`);
+      return accounts.has(id);
     });
   block.projects = [dig(raw, "projects") ?? []]
     .flat()
     .map((entry, index) => block.projects?.[index] ?? fenceOf(entry, index));
+  const names = new Set<string>();
   for (const [index, { name }] of block.projects.entries()) {
-    if (block.projects.findIndex((other) => other.name === name) < index)
-      invalid(`projects[${index}].name`, "is already taken");
+    if (names.has(name)) invalid(`projects[${index}].name`, "is already taken");
+    names.add(name);
   }
 
   const { pool, projects = [], claudePath, ...rest } = closeGaps(block);
   const config: Config = {
     ...rest,
-    accounts,
+    accounts: [...accounts.values()],
     projects: projects.map((project, index) => ({
       ...project,
       dirs: project.dirs.map((dir) => realDir(pathIn(paths, dir))),

@@ -4,25 +4,28 @@ import JSON5 from "json5";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { codeOf, Fault, messageOf } from "../../schemas/fault.ts";
 import { dig, isObject, type JsonObject, parseObject } from "../../schemas/json.ts";
+import { shellWord } from "../../schemas/text.ts";
 import { substitute } from "./variables.ts";
 
 export const BLOCK_PATH = ["plugins", "entries", PLUGIN_ID, "config"] as const;
 
 const MAX_INCLUDE_DEPTH = 10;
+const MAX_INCLUDES = 1000;
 const MAX_NESTING = 200;
 const MAX_BYTES = 8 * 1024 * 1024;
+const TOO_LARGE = `it is over ${MAX_BYTES / 1024 / 1024} MB`;
 
 export type ReadSource = (file: string) => string;
 
 const broken = (file: string, cause: string) =>
-  new Fault(`${file} cannot be read: ${cause}`, { next: `multi-clawd config edit ${JSON.stringify(file)}` });
+  new Fault(`${file} cannot be read: ${cause}`, { next: `multi-clawd config edit ${shellWord(file)}` });
 
 /** The text of openclaw.json or of a file that it includes, byte-order mark and all. */
 export function readSource(file: string): string {
   try {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error("it is not a file");
-    if (stats.size > MAX_BYTES) throw new Error(`it is over ${MAX_BYTES / 1024 / 1024} MB`);
+    if (stats.size > MAX_BYTES) throw new Error(TOO_LARGE);
     return readFileSync(file, "utf8");
   } catch (error) {
     throw broken(file, codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error));
@@ -76,7 +79,16 @@ function load(file: string, read: ReadSource, trail: readonly string[]): unknown
 
 /** openclaw.json with its includes merged in, and `${VAR}` as written. */
 export function readAuthored(file: string, read: ReadSource = readSource): JsonObject {
-  const config = load(file, read, []);
+  // A few small files that each include the next many times would otherwise never finish.
+  let [includes, size] = [-1, 0];
+  const counted: ReadSource = (path) => {
+    if (++includes > MAX_INCLUDES) throw broken(file, `it has over ${MAX_INCLUDES} includes`);
+    const text = read(path);
+    size += text.length;
+    if (size > MAX_BYTES) throw broken(file, `with its includes ${TOO_LARGE}`);
+    return text;
+  };
+  const config = load(file, counted, []);
   if (!isObject(config)) throw broken(file, "it must hold one object, in { }");
   return config;
 }

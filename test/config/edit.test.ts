@@ -119,7 +119,7 @@ test("a file that is read-only by OpenClaw's switch, or is not UTF-8, is left al
   expect(readFileSync(file, "latin1")).toBe("{} // café");
 });
 
-test("any value can be edited into any other, in any layout, and plain JSON stays plain", () => {
+test("any value can be edited into any other, in any layout, and plain JSON stays plain", async () => {
   const { file, place } = homeWith("{}");
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
@@ -137,5 +137,5 @@ test("any value can be edited into any other, in any layout, and plain JSON stay
     expect(result.hostConfig).toEqual({ x: to });
     if (!notes) expect(JSON.parse(sources[0].after)).toEqual({ x: to });
   });
-  fc.assert(property, { seed: 22, numRuns: 600 });
+  await fc.assert(property, { seed: 22, numRuns: 600 });
 });

@@ -78,8 +78,9 @@ export class Terminal {
 
   /** Waits for the program to end. A signal gives 128 plus its number, as in a shell. */
   async exitCode(): Promise<number> {
-    const ended = async () =>
-      /^(\d+):|:(\d+)$/.exec(await this.tmux(["display-message", "-p", "#{pane_dead_status}:#{pane_dead_signal}"]));
+    // tmux 3.3 can miss the signal of a pane's exit, and reaps it only once another child of its own has ended.
+    const query = ["run-shell", "true", ";", "display-message", "-p", "#{pane_dead_status}:#{pane_dead_signal}"];
+    const ended = async () => /^(\d+):|:(\d+)$/.exec(await this.tmux(query));
     const [, status, signal] = await until(ended, "the program to exit", undefined, 100);
     return status ? Number(status) : 128 + Number(signal);
   }

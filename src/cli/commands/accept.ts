@@ -1,9 +1,9 @@
 import { Fault } from "../../../schemas/fault.ts";
 import { acceptIdentity, describeIdentity, identityStanding } from "../../accounts/identity.ts";
 import { usesToken } from "../../claude/files.ts";
-import { findAccount } from "../../claude/find-account.ts";
 import { DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
+import { accountNamed } from "../load.ts";
 import { examples, plain, print } from "../print.ts";
 
 export const define: Define = (command, { store, now, load }) =>
@@ -12,7 +12,7 @@ export const define: Define = (command, { store, now, load }) =>
     .option(...DRY_RUN)
     .addHelpText("after", examples("accept claw2"))
     .action(async (name, { dryRun }) => {
-      const account = await findAccount(load().config.accounts, name);
+      const account = await accountNamed(load(), name);
       const { id } = account;
       if (usesToken(account)) return print(`${id} uses a setup token, which has no identity to pin.`);
       const { identity, driftedFrom } = await identityStanding(store, account, now());

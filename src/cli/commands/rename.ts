@@ -1,7 +1,7 @@
 import { renameEdits } from "../../accounts/membership.ts";
-import { findAccount } from "../../claude/find-account.ts";
 import { changeConfig, DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
+import { accountNamed } from "../load.ts";
 import { examples, print } from "../print.ts";
 import { warnOfStoredRefs } from "../setup/stored-refs.ts";
 
@@ -12,8 +12,8 @@ export const define: Define = (command, context) =>
     .option(...DRY_RUN)
     .addHelpText("after", examples("rename claw2 work", "rename 1 home --dry-run"))
     .action(async (name, id, { dryRun }) => {
-      const { accounts, pool } = context.load().config;
-      const from = name === pool?.id ? name : (await findAccount(accounts, name)).id;
+      const loaded = context.load();
+      const from = name === loaded.config.pool?.id ? name : (await accountNamed(loaded, name)).id;
       if (changeConfig(context, renameEdits(from, id, context.paths), { dryRun }).steps.length === 0) return;
       warnOfStoredRefs(context, [from]);
       if (dryRun) return;

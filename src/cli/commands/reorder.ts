@@ -1,8 +1,8 @@
 import { reorderEdits } from "../../accounts/membership.ts";
 import { changeConfig, DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
+import { idsNamed } from "../load.ts";
 import { examples, print } from "../print.ts";
-import { idsOf } from "../setup/switch.ts";
 
 export const define: Define = (command, context) =>
   command
@@ -10,6 +10,6 @@ export const define: Define = (command, context) =>
     .option(...DRY_RUN)
     .addHelpText("after", examples("reorder claw2", "reorder 3 1 2"))
     .action(async (names, { dryRun }) => {
-      const edits = reorderEdits(await idsOf(context.load().config.accounts, names));
+      const edits = reorderEdits(await idsNamed(context.load(), names));
       print(`Order: ${changeConfig(context, edits, { dryRun }).result.config.pool?.accounts.join(", ")}`);
     });

@@ -1,11 +1,11 @@
 import { Fault, messageOf } from "../../../schemas/fault.ts";
 import type { DoctorReport, Result } from "../../../schemas/output/doctor.ts";
-import { findAccount } from "../../claude/find-account.ts";
 import { readOverview } from "../../claude/overview.ts";
 import { type Loaded, loadedFrom } from "../../config/load.ts";
 import { redact } from "../../config/redact.ts";
 import { usualModel } from "../../config/usual-model.ts";
 import type { Context } from "../context.ts";
+import { accountNamed } from "../load.ts";
 import { authProfilesCheck } from "./auth-profiles.ts";
 import { type Check, fail, type Scene } from "./check.ts";
 import { configCheck, storeCheck } from "./config.ts";
@@ -60,7 +60,7 @@ export async function examine(context: Context, probe: string | boolean = false)
     const overview = await readOverview(context.store, loaded.config, context.now(), viewpoint);
     return { ...context, ...loaded, overview, platform: process.platform };
   };
-  const named = isReadable && typeof probe === "string" ? await findAccount(loaded.config.accounts, probe) : undefined;
+  const named = isReadable && typeof probe === "string" ? await accountNamed(loaded, probe) : undefined;
   // The turns come first, so that the other checks see what they proved.
   const live = probe ? await runCheck(probesCheck(named), await look()) : [];
   const scene = await look();

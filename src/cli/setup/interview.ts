@@ -1,6 +1,6 @@
 // Setup's questions. Each has a flag, and its default keeps things as they are on a second run.
 import { existsSync } from "node:fs";
-import { STRATEGY_NAMES, type StrategyName } from "../../../schemas/config/pool.ts";
+import type { StrategyName } from "../../../schemas/config/pool.ts";
 import { messageOf } from "../../../schemas/fault.ts";
 import { dig } from "../../../schemas/json.ts";
 import { type Addition, homePath } from "../../accounts/add.ts";
@@ -12,8 +12,7 @@ import { findHost } from "../../config/host-package.ts";
 import { chainUsesPool, preferredModel } from "../../install/wiring.ts";
 import { confirm, input, select } from "../ask.ts";
 import type { Context, Loaded } from "../context.ts";
-import { paint, plain, print } from "../print.ts";
-import { screenWidth, wrap } from "../table.ts";
+import { say } from "../table.ts";
 import { pathArgument } from "./options.ts";
 
 export interface Flags {
@@ -39,23 +38,23 @@ export interface Answers {
   sparesNative: boolean;
 }
 
-const STRATEGIES: Record<StrategyName, string> = {
-  adaptive: "keep warm conversations put, and spend quota before it expires",
-  ordered: "the first healthy account in the list",
-  "reset-aware": "the account whose week resets soonest",
-  headroom: "the account with the most left",
-  drain: "use one account up before the next",
-  balanced: "stay until full, then the least used",
-  manual: "never move by itself",
+const STRATEGIES: Record<StrategyName, [string, string]> = {
+  adaptive: ["adaptive", "Keeps a warm conversation where it is, and spends quota before it expires."],
+  ordered: ["ordered", "Takes the first healthy account in the list."],
+  "reset-aware": ["reset-aware", "Takes the account whose week resets soonest."],
+  headroom: ["headroom", "Takes the account with the most left."],
+  drain: ["drain", "Uses one account up before the next."],
+  balanced: ["balanced", "Stays until an account is full, then takes the least used."],
+  manual: ["manual", "Never moves by itself."],
 };
 
 const MORE = {
-  done: "No, go on",
-  folder: "Sign in to a new login folder (recommended)",
-  existing: "Use a login folder that I already have",
-  file: "Keep a setup token in a private file",
-  ref: "Read a setup token from an OpenClaw secret",
-};
+  folder: ["A new login", "Claude Code signs in to a folder of its own. This suits most people."],
+  existing: ["A login folder I have", "One that CLAUDE_CONFIG_DIR has pointed at. It stays where it is."],
+  file: ["A token in a file", "From `claude setup-token`, kept in a private file. Its usage cannot be polled."],
+  ref: ["A token in a secret", "From `claude setup-token`, read through one of OpenClaw's secret providers."],
+  done: ["No, go on", "`multi-clawd add` adds one later."],
+} as const;
 
 const SEATS =
   "Conversations move between the accounts of a pool. If you pool a team's or a client's seat, any of your conversations can move to it, and its own can move to the others.";
@@ -97,28 +96,30 @@ export async function interview(
   check: (additions: Addition[]) => void,
 ): Promise<Answers> {
   const { pool, accounts } = loaded.config;
-  const say = async (text: string) => print(await wrap(plain(text), screenWidth(context.env)));
+  const tell = (text: string) => say(text, context.env);
   const agrees = async (flag: boolean | undefined, question: string, preset: boolean) =>
     flag ?? (isAsking ? confirm(question, preset) : preset);
   const nameOf = ({ path, identity, addition }: FoundLogin) =>
     `${homePath(path, context.paths)}${identity ? `, ${describeIdentity(identity)}` : addition.tokenFile ? ", a setup token" : ""}`;
 
-  if (accounts.length > 0) await say(`Accounts so far: ${accounts.map(({ id }) => id).join(", ")}`);
+  if (accounts.length > 0) await tell(`Accounts so far: ${accounts.map(({ id }) => id).join(", ")}`);
   const additions = [...flags.named];
   const found = (await findLogins(context, loaded.config)).filter(
     ({ addition }) => !problemIn(() => check([...additions, addition])),
   );
-  if (found.length > 0 || additions.length > 0) await say(SEATS);
+  if (found.length > 0 || additions.length > 0) await tell(SEATS);
   for (const login of found) {
-    if (await agrees(flags.found, `Pool ${nameOf(login)}?`, false)) additions.push(login.addition);
-    else if (!isAsking) await say(`Found, and not pooled: ${nameOf(login)}`);
+    if (await agrees(flags.found, `Found ${nameOf(login)}. Pool it?`, false)) additions.push(login.addition);
+    else if (!isAsking) await tell(`Found, and not pooled: ${nameOf(login)}`);
   }
 
   while (isAsking && flags.named.length === 0) {
+    // A new pool needs two accounts to be of use.
+    const isShort = accounts.length + additions.length < (pool ? 1 : 2);
     const kind = await select(
-      "Add another account?",
+      `Add account ${accounts.length + additions.length + 1}?`,
       MORE,
-      accounts.length + additions.length === 0 ? "folder" : "done",
+      isShort ? "folder" : "done",
     );
     if (kind === "done") break;
     additions.push(await askForLogin(kind, context, (addition) => check([...additions, addition])));
@@ -126,17 +127,14 @@ export async function interview(
 
   let { strategy, paidOverage } = flags;
   if (isAsking && !strategy) {
-    const texts = Object.fromEntries(
-      STRATEGY_NAMES.map((name) => [name, `${name} ${paint("dim", `- ${STRATEGIES[name]}`)}`]),
-    );
     strategy = await select(
       "How should the pool choose?",
-      texts as typeof STRATEGIES,
+      STRATEGIES,
       pool ? (pool.strategy ?? "ordered") : "adaptive",
     );
   }
   if (isAsking && !paidOverage) {
-    await say(OVERAGE);
+    await tell(OVERAGE);
     const pays = await confirm(
       "Allow paid overage when no account has plan quota left?",
       pool?.paidOverage === "last-resort",

@@ -15,9 +15,9 @@ import { canAsk, confirm } from "../ask.ts";
 import { printBackups, printPlan } from "../change.ts";
 import type { Context, Loaded } from "../context.ts";
 import { loadSound } from "../load.ts";
-import { plain, print, warn } from "../print.ts";
+import { print, warn } from "../print.ts";
 import { withProgress } from "../progress.ts";
-import { screenWidth, wrap } from "../table.ts";
+import { say } from "../table.ts";
 import { poolEdits, setupEdits } from "./edits.ts";
 import { offer, offerRestart, runCommand } from "./follow-up.ts";
 import { type Answers, type Flags, interview } from "./interview.ts";
@@ -94,8 +94,8 @@ export async function setUp(context: Context, options: SetupOptions): Promise<vo
   print();
   printPlan(plan);
   if (installs)
-    print(plain(`Install the plugin ${own.version} from ${own.root}, accepting the backends that it declares.`));
-  for (const note of notesOn(plan, answers)) print(await wrap(note, screenWidth(context.env)));
+    await say(`Install the plugin ${own.version} in OpenClaw, accepting the backends that it declares.`, context.env);
+  for (const note of notesOn(plan, answers)) await say(note, context.env);
   if (!changes) print("Everything is already set up.");
   else if (options.dryRun) print("Dry run: nothing was written.");
   else if (isAsking && !(await confirm("Make these changes?", true))) return print("Nothing was written.");
@@ -109,7 +109,8 @@ export async function setUp(context: Context, options: SetupOptions): Promise<vo
     keepReceipt(paths, authored);
     printBackups(backups);
     await signInNew(context, result.config.accounts.slice(before.config.accounts.length), options);
-    print(`The pool has ${result.config.pool?.accounts.join(", ")}. Next: multi-clawd list, or multi-clawd run`);
+    await say(`The pool has ${result.config.pool?.accounts.join(", ")}.`, context.env);
+    print("To see it: multi-clawd list\nTo use it in a terminal: multi-clawd run");
   }
   // On a run that changed nothing, only a flag asks for these.
   const after = { ...options, yes: options.yes || !changes };

@@ -1,13 +1,9 @@
-import type { Account } from "../../../schemas/config/checked.ts";
 import { setEnabled } from "../../accounts/entries.ts";
-import { findAccount } from "../../claude/find-account.ts";
 import { membersOf } from "../../pool/members.ts";
 import { changeConfig, DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
+import { idsNamed } from "../load.ts";
 import { examples, warn } from "../print.ts";
-
-export const idsOf = (accounts: readonly Account[], names: readonly string[]) =>
-  Promise.all(names.map(async (name) => (await findAccount(accounts, name)).id));
 
 /** `enable` and `disable`. */
 export const defineSwitch =
@@ -18,7 +14,7 @@ export const defineSwitch =
       .option(...DRY_RUN)
       .addHelpText("after", examples(`${command.name()} claw2`, `${command.name()} 2 3`))
       .action(async (names, { dryRun }) => {
-        const edits = (await idsOf(context.load().config.accounts, names)).map((id) => setEnabled(id, enabled));
+        const edits = (await idsNamed(context.load(), names)).map((id) => setEnabled(id, enabled));
         const members = membersOf(changeConfig(context, edits, { dryRun }).result.config);
         if (members.length > 0 && !members.some((member) => member.enabled))
           warn("Every account of the pool is disabled.");

@@ -59,7 +59,7 @@ describe("a chain", () => {
     expect(dig(fixed(host).hostConfig, "agents", "defaults")).toEqual(chainOf(repaired.split(" ")));
   });
 
-  test("has no fixable fault after one fix, and keeps every other provider", () => {
+  test("has no fixable fault after one fix, and keeps every other provider", async () => {
     const ref = fc
       .tuple(
         fc.constantFrom("clawd", "claw1", "claw2", "claw3", "claude-cli", "anthropic"),
@@ -72,7 +72,7 @@ describe("a chain", () => {
       expect(auditConfig(result).findings.filter(({ fixable }) => fixable)).toEqual([]);
       expect(JSON.stringify(result.hostConfig).includes("openai/")).toBe(chain.includes("openai/gpt-5"));
     });
-    fc.assert(settles, { seed: 3, numRuns: 400 });
+    await fc.assert(settles, { seed: 3, numRuns: 400 });
   });
 
   test("of fallbacks alone follows the default primary", () => {

@@ -141,3 +141,11 @@ test("commands that edit at the same moment all take effect (rule 22)", async ()
   await Promise.all(Array.from({ length: 6 }, () => ok(home, "add")));
   expect(blockOf(home).pool.accounts).toEqual([1, 2, 3, 4, 5, 6].map((count) => `claw${count}`));
 });
+
+test("an account with a fault in its entry is refused with that fault, and can be removed", async () => {
+  const home = scratchHome();
+  home.configure({ accounts: [{ id: "a", native: true, reserve: "0.2" }] });
+  expect((await home.cli(["disable", "a"])).stderr).toMatch(/^error: .*accounts\[0\].reserve must be a fraction/);
+  await ok(home, "remove", "a");
+  expect(blockOf(home).accounts).toEqual([]);
+});

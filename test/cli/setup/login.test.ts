@@ -3,27 +3,12 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { addAccount } from "../../../src/accounts/add.ts";
 import { startSignIn } from "../../../src/accounts/sign-in.ts";
-import { type StandInApi, tokenOf } from "../../support/api/index.ts";
+import { tokenOf } from "../../support/api/index.ts";
 import { HOST_BIN } from "../../support/home.ts";
 import { scratchHome, scratchWorld } from "../../support/scratch.ts";
 import { Terminal } from "../../support/tmux.ts";
 import { until } from "../../support/until.ts";
-import { ok, script } from "./world.ts";
-
-/** The code that is pasted, or that the browser brings back, is the name of whoever signs in. */
-function acceptCodes(api: StandInApi): void {
-  api.routes["/v1/oauth/token"] = (body) => {
-    const { code } = JSON.parse(body);
-    return {
-      access_token: tokenOf(code),
-      refresh_token: `refresh-${tokenOf(code)}`,
-      expires_in: 28_800,
-      scope: "user:inference user:profile",
-      account: { uuid: `id-${code}`, email_address: `${code}@example.com` },
-      organization: { uuid: `org-${code}` },
-    };
-  };
-}
+import { acceptCodes, ok, script } from "./world.ts";
 
 test("login signs the account's own folder in, shows who, and flags a second person (rule 18)", async () => {
   const { api, home } = await scratchWorld();

@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import JSON5 from "json5";
+import { type StandInApi, tokenOf } from "../../support/api/index.ts";
 import { HOST_BIN, type Home, ROOT } from "../../support/home.ts";
 
 export const configText = (home: Home) => readFileSync(home.paths.configFile, "utf8");
@@ -33,4 +34,19 @@ export async function ok(home: Home, ...args: string[]): Promise<string> {
   const { all, failed } = await home.cli(args, { all: true });
   if (failed) throw new Error(String(all));
   return String(all);
+}
+
+/** The code that is pasted, or that the browser brings back, is the name of whoever signs in. */
+export function acceptCodes(api: StandInApi): void {
+  api.routes["/v1/oauth/token"] = (body) => {
+    const { code } = JSON.parse(body);
+    return {
+      access_token: tokenOf(code),
+      refresh_token: `refresh-${tokenOf(code)}`,
+      expires_in: 28_800,
+      scope: "user:inference user:profile",
+      account: { uuid: `id-${code}`, email_address: `${code}@example.com` },
+      organization: { uuid: `org-${code}` },
+    };
+  };
 }
