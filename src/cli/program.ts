@@ -10,6 +10,7 @@ export async function buildProgram(context: Context, wanted: (name: string) => b
     .description(about.description)
     .version(about.version)
     .enablePositionalOptions()
+    .configureHelp({ minWidthToWrap: 16 })
     .exitOverride()
     .showHelpAfterError("next: add --help to see the usage")
     .addHelpText("after", examples("setup", "list", "run", "doctor --probe"));

@@ -7,8 +7,9 @@ import { parseTokenRef } from "../../accounts/token.ts";
 import { changeConfig, DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
 import { loadSound } from "../load.ts";
-import { examples, plain, print } from "../print.ts";
+import { examples, print } from "../print.ts";
 import { pathArgument } from "../setup/options.ts";
+import { say } from "../table.ts";
 
 const EXAMPLES = examples(
   "add",
@@ -54,7 +55,10 @@ export const define: Define = (command, context) =>
       await enrol(store, account, now());
       const { identity } = await identityStanding(store, account, now());
       const who = identity ? `, signed in as ${describeIdentity(identity)}` : "";
-      print(plain(`Added ${account.id}${who}.${rest.pool ? " The pool's conversations can move to it." : ""}`));
+      await say(
+        `Added ${account.id}${who}.${rest.pool ? " The pool's conversations can move to it." : ""}`,
+        context.env,
+      );
       const hasToken = account.login.kind === "token-file" && existsSync(account.login.file);
       if (!identity && !hasToken) print(`To sign in: multi-clawd login ${account.id}`);
     });

@@ -4,6 +4,7 @@ import { editConfig } from "../../config/edit/apply.ts";
 import { planEdits } from "../../config/edit/plan.ts";
 import { type Edit, inBlock, set } from "../../config/edit/steps.ts";
 import type { Loaded } from "../../config/load.ts";
+import { isForTerminalOnly } from "../../config/plugin-use.ts";
 import { auditChain, faultsIn } from "../chain/audit.ts";
 import { auditConfig } from "../chain/in-config.ts";
 import { changeConfig, DRY_RUN } from "../change.ts";
@@ -46,6 +47,11 @@ function editsFor(loaded: Loaded, { fix, intend = [] }: Options): Edit[] {
 
 function change(context: Context, before: Loaded, options: Options): ChainReport {
   const { fix, intend = [], dryRun, json } = options;
+  if (fix && before.config.pool && isForTerminalOnly(before, context.paths)) {
+    throw new Fault("OpenClaw is not set up to use the pool, so a chain that named it would fail", {
+      next: "multi-clawd setup --openclaw",
+    });
+  }
   refuseIdleMarks(before, intend, context);
   const edits = (loaded: Loaded) => editsFor(loaded, options);
   const quietly = dryRun ? planEdits : editConfig;

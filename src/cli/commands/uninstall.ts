@@ -16,6 +16,7 @@ import { examples, plain, print, warn } from "../print.ts";
 import { withProgress } from "../progress.ts";
 import { offerRestart } from "../setup/follow-up.ts";
 import { warnOfStoredRefs } from "../setup/stored-refs.ts";
+import { say } from "../table.ts";
 
 async function warnOfNativeLogin(context: Context, after: Loaded): Promise<void> {
   if (mainChain(after)[0]?.backend !== BUNDLED) return;
@@ -58,7 +59,10 @@ export const define: Define = (command, context) =>
       const rest = editConfig(context, last).backups;
       printBackups(backups.length > 0 ? backups : rest);
       discardReceipt(paths);
-      print(plain(`Every login folder is kept, and so is ${paths.stateDir}, with tokens, history and backups.`));
+      await say(
+        `Every login folder is kept, and so is ${paths.stateDir}, with tokens, history and backups.`,
+        context.env,
+      );
       print("To remove this command too: npm uninstall --global multi-clawd");
       if (plugin) await offerRestart(context, options);
     });

@@ -1,15 +1,8 @@
 import { PLUGIN_ID } from "../../../schemas/config/index.ts";
 import { asList, dig } from "../../../schemas/json.ts";
 import { findHost } from "../../config/host-package.ts";
-import { listSelectors } from "../../config/model-refs.ts";
 import { type Check, fail, ok, type Scene, warn } from "./check.ts";
 import { ask, complaintOf } from "./programs.ts";
-
-/** Whether the host's config counts on the plugin, as one for terminal use alone does not. */
-export function needsPlugin({ hostConfig, config }: Scene): boolean {
-  const ids = [config.pool, ...config.accounts].flatMap((ours) => ours?.id ?? []);
-  return listSelectors(hostConfig).some(({ refs }) => refs.some(({ provider = "" }) => ids.includes(provider)));
-}
 
 /** The setting that keeps the host from loading the plugin. */
 export function pluginSwitch({ hostConfig }: Scene): string | undefined {

@@ -11,6 +11,7 @@ import { resolveEnvRef } from "../../claude/secret-ref.ts";
 import { allowlistsOf, allows } from "../../config/allowlists.ts";
 import { findHost } from "../../config/host-package.ts";
 import { agentScopes } from "../../config/model-refs.ts";
+import { isForTerminalOnly } from "../../config/plugin-use.ts";
 import { usualModel } from "../../config/usual-model.ts";
 import { describeStanding } from "../../pool/describe.ts";
 import { policyOf } from "../../pool/policy.ts";
@@ -100,7 +101,7 @@ export const probesCheck = (named: Account | undefined): Check => ({
         .map(async (account) => about(account.id, await probeAccount(scene, account, account === named, gateway)));
       results.push(...(await Promise.all(turns)));
     }
-    if (named || !pool) return results;
+    if (named || !pool || isForTerminalOnly(scene, scene.paths)) return results;
     const host = await gateway;
     const skipped = info(`No gateway answers, so no turn went through pool ${pool.id}`);
     return [...results, host ? await probeGateway(scene, host, pool.id) : skipped];

@@ -5,12 +5,12 @@ import { allowlistsOf, allows } from "../../config/allowlists.ts";
 import { pathText } from "../../config/edit/steps.ts";
 import { findHost } from "../../config/host-package.ts";
 import { listModelEntries, listSelectors } from "../../config/model-refs.ts";
+import { isForTerminalOnly, needsPlugin } from "../../config/plugin-use.ts";
 import { usualModel } from "../../config/usual-model.ts";
 import { when } from "../../pool/describe.ts";
 import { auditChain, faultsIn } from "../chain/audit.ts";
 import { counted } from "../views/chain.ts";
 import { type Check, fail, ok, type Scene, warn } from "./check.ts";
-import { needsPlugin } from "./host.ts";
 
 function poolResults({ overview: { pool, at, accounts }, config }: Scene): Result[] {
   if (!pool) return config.accounts.length > 0 ? [warn("There is no pool", "multi-clawd setup")] : [];
@@ -66,6 +66,8 @@ export const routingCheck: Check = {
   title: "Routing",
   run: (scene) => [
     ...poolResults(scene),
-    ...(findHost(scene.env) || needsPlugin(scene) ? [...chainResults(scene), ...wiringResults(scene)] : []),
+    ...(needsPlugin(scene) || (findHost(scene.env) && !isForTerminalOnly(scene, scene.paths))
+      ? [...chainResults(scene), ...wiringResults(scene)]
+      : []),
   ],
 };

@@ -6,8 +6,9 @@ import { findClaude } from "../../claude/executable.ts";
 import { findHost } from "../../config/host-package.ts";
 import { findInstalledPlugin } from "../../config/host-stores/installed-plugin.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
+import { isForTerminalOnly, needsPlugin } from "../../config/plugin-use.ts";
 import { type Check, fail, info, ok, type Scene, warn } from "./check.ts";
-import { needsPlugin, pluginSwitch } from "./host.ts";
+import { pluginSwitch } from "./host.ts";
 import { ask, complaintOf } from "./programs.ts";
 
 const versionIn = (text: string) => /\d+\.\d+\.\d+/.exec(text)?.[0];
@@ -48,6 +49,9 @@ async function hostResult(scene: Scene, host: string | undefined): Promise<Resul
 
 function pluginResults(scene: Scene, host: string | undefined): Result[] {
   const plugin = findInstalledPlugin(new HostReader(), scene.hostConfig, scene.paths);
+  if (!plugin && isForTerminalOnly(scene, scene.paths)) {
+    return host ? [info("The accounts serve the terminal only; `multi-clawd setup --openclaw` connects OpenClaw")] : [];
+  }
   const isNeeded = needsPlugin(scene);
   const report = isNeeded ? fail : warn;
   if (!plugin) return host || isNeeded ? [report("The plugin is not installed in OpenClaw", "multi-clawd setup")] : [];

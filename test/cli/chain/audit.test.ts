@@ -177,7 +177,7 @@ test("chain --fix keeps comments, marked refs and a last resort, and changes not
     heartbeat: { model: "anthropic/claude-haiku-4-5" },
     modelPolicy: { allow: ["claude-cli/*"] },
   } },
-  plugins: { entries: { "multi-clawd": { config: ${JSON.stringify(BLOCK)} } } },
+  plugins: { entries: { "multi-clawd": { enabled: true, config: ${JSON.stringify(BLOCK)} } } },
 }\n`;
   const file = home.write(".openclaw/openclaw.json", text);
   const args = ["chain", "--fix", "--intend", "agents.defaults.heartbeat.model"];

@@ -168,3 +168,32 @@ test("uninstall turns a chain that the user has changed into one that needs no p
     entries: { b: { model: "claude-cli/x" } },
   });
 });
+
+test("after a no to OpenClaw, its own chain is no fault, and nothing points it at the pool", async () => {
+  const home = scratchHome();
+  home.login("me", { folder: ".claude" });
+  home.write(".openclaw/openclaw.json", { agents: { defaults: { model: "claude-cli/claude-opus-5" } } });
+  script(home, "openclaw", "echo 2026.9.6");
+  await ok(home, "setup", "--yes", "--found", "--no-openclaw");
+  const before = configText(home);
+  expect(await ok(home, "doctor")).toContain("serve the terminal only");
+  expect([(await home.cli(["chain", "--fix"])).stderr, configText(home)]).toEqual([
+    expect.stringContaining("setup --openclaw"),
+    before,
+  ]);
+});
+
+test("an install that leaves no plugin stops setup, and a restart that fails does not", async () => {
+  const home = scratchHome();
+  home.login("me", { folder: ".claude" });
+  home.write(".openclaw/openclaw.json", "{}");
+  script(home, "openclaw", '[ "$1" = plugins ] || { echo not a service; exit 1; }');
+  const { stderr } = await home.cli(["setup", "--yes", "--found"]);
+  expect([stderr, configText(home)]).toEqual([expect.stringContaining("the plugin is not in"), "{}"]);
+
+  withPluginInstalled(home);
+  expect(await home.cli(["setup", "--yes", "--found", "--restart"])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/^warning: .*not a service.*the way that you started it/s),
+  });
+});
