@@ -2,10 +2,9 @@
 // longest that one job, or all of them in one tick, keeps the event loop from turning, as the gateway would feel it; the
 // store is written before each run, so no cache helps. Then `usage`, beside `node -e 0`. Last, on Linux, a daemon with
 // three accounts that has polled them all, beside a Node that does nothing: resident memory, and CPU over 30 seconds.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep, setImmediate as turn } from "node:timers/promises";
-import { editJson } from "../src/claude/edit-json.ts";
-import { profileFile } from "../src/claude/files.ts";
+import { profileFile, readJson } from "../src/claude/files.ts";
 import { runProcess } from "../src/claude/run-process.ts";
 import { resolveEnvRef } from "../src/claude/secret-ref.ts";
 import { checkConfig } from "../src/config/check.ts";
@@ -42,7 +41,7 @@ async function crowded(home: Home, api: StandInApi): Promise<Monitor> {
     Array.from({ length: 1000 }, (_, n) => [`/work/${n}`, { note: "x".repeat(160) }]),
   );
   for (const [index, account] of config.accounts.entries()) {
-    await editJson(profileFile(account), () => [{ path: ["projects"], value: projects }]);
+    writeFileSync(profileFile(account), JSON.stringify({ ...(await readJson(profileFile(account))), projects }));
     const facts = windows.flatMap(([window, scope]) =>
       Array.from({ length: each }, (_, step): Fact => {
         const [at, used] = [now - (each - 1 - step) * 5 * MINUTE, ((index % 5 ? 0.5 : 0.97) * step) / each];

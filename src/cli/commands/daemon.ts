@@ -1,12 +1,15 @@
+import { setFlagsFromString } from "node:v8";
 import { Fault } from "../../../schemas/fault.ts";
 import type { DaemonStatus } from "../../../schemas/output/daemon.ts";
 import { findClaude } from "../../claude/executable.ts";
 import { describeProblem } from "../../config/prune.ts";
 import { keysJob } from "../../integrations/keys/job.ts";
+import type { Key } from "../../integrations/keys/keyring.ts";
 import { runDaemon } from "../../monitor/daemon.ts";
 import { DAEMON_DUTY, holderOf, MONITOR_DUTY } from "../../monitor/duty.ts";
 import { logFile, openLog } from "../../monitor/log.ts";
 import { openStore } from "../../pool/store/index.ts";
+import { selfOf } from "../../terminal/self.ts";
 import type { Define } from "../commands.ts";
 import type { Context } from "../context.ts";
 import { monitorOf } from "../monitor.ts";
@@ -19,7 +22,18 @@ const loadAutostart = async () => ({
   ...(await import("../../monitor/autostart/apply.ts")),
 });
 
+/** The HTTP library would stay in the daemon's memory for good, so keys are checked by a process that ends. */
+const checkElsewhere = (context: Context) => async (keys: readonly Key[], signal: AbortSignal) => {
+  const { node, script } = selfOf(context.paths);
+  const argv = [node, script, "keys", "check", "--json", "--", ...keys.map(({ name }) => name)] as const;
+  const options = { env: context.env as Record<string, string>, timeoutMs: 600_000, signal };
+  const { code, stderr } = await monitorOf(context).run(argv, options);
+  if (code !== 0) throw new Error(stderr || "the check did not finish");
+};
+
 async function serve(context: Context): Promise<void> {
+  // It sleeps nearly all the time, so a small heap is worth more than speed.
+  setFlagsFromString("--optimize-for-size");
   const { paths, now } = context;
   const log = openLog(logFile(paths), now, print);
   for (const problem of context.load().problems) log.warn(describeProblem(problem));
@@ -27,9 +41,10 @@ async function serve(context: Context): Promise<void> {
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort());
   const daemon = { ...monitorOf(context), store, log, loadConfig: () => context.load().config };
-  await runDaemon({ ...daemon, moreJobs: () => [keysJob(paths, daemon)] }, stop.signal).finally(() =>
-    store.database.close(),
-  );
+  await runDaemon(
+    { ...daemon, moreJobs: () => [keysJob(paths, daemon, checkElsewhere(context))] },
+    stop.signal,
+  ).finally(() => store.database.close());
 }
 
 async function install(context: Context, { widget = false, dryRun = false }): Promise<void> {

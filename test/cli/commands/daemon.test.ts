@@ -1,8 +1,10 @@
 import { chmodSync, existsSync, readFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
 import { delimiter, join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { DaemonStatus } from "../../../schemas/output/daemon.ts";
 import { monitorIn, polls, startDaemon } from "../../monitor/world.ts";
+import { StandInApi } from "../../support/api/index.ts";
 import { Home } from "../../support/home.ts";
 import { installCommand } from "../../support/installed.ts";
 import { reportOf } from "../../support/report.ts";
@@ -62,6 +64,24 @@ test("the installed daemon polls and alerts once, runs alone, and is replaced at
   expect(rest).toEqual({});
   expect(readFileSync(log, "utf8")).toMatch(/warn a has used 97%.*info Stopped\.\n$/s);
   expect(readFileSync(log, "utf8")).not.toMatch(/planted|madeup|example\.com/);
+});
+
+test("the daemon rechecks another provider's key, and spends no request on one", async () => {
+  const asked: string[] = [];
+  const provider: RequestListener = (request, response) => {
+    asked.push(`${request.method} ${request.headers.host}`);
+    response.end("{}");
+  };
+  const api = await StandInApi.start({ "api.groq.com": provider, "integrate.api.nvidia.com": provider });
+  onTestFinished(() => api.close());
+  const home = scratchHome(api);
+  for (const name of ["groq", "nvidia"]) {
+    await home.run(command, ["keys", "add", name, "--no-check"], { input: `made-up-${name}-0123456789`, reject: true });
+  }
+  startDaemon(home, [command]);
+  const { keyChecks } = monitorIn(home, {}).store;
+  expect(await until(() => keyChecks.get("groq"), "a check")).toMatchObject({ last: { status: "ok" } });
+  expect(asked).toEqual(["GET api.groq.com"]);
 });
 
 test.runIf(process.platform === "linux")("install, status and uninstall drive systemd, and leave nothing", async () => {
