@@ -72,7 +72,7 @@ export type Action =
   | { kind: "refresh" }
   | { kind: "add"; label: string }
   | { kind: "enable" | "disable"; account: string }
-  | { kind: "switch"; session: string; account: string }
+  | { kind: "switch"; session: string; account: string; now: boolean }
   | { kind: "sign-in"; accounts: string[] }
   | { kind: "paste-code"; code: string }
   | { kind: "skip-sign-in" }

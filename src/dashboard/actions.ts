@@ -67,7 +67,8 @@ const HANDLERS: Record<Action["kind"], Handler> = {
   async switch(desk, request) {
     const session = listSessions(desk.store, desk.now()).find(({ id }) => id === request.session);
     if (session?.endedAt !== null) throw new Fault("That session has ended");
-    return requestSwitch(session, accountIn(desk, request.account).id);
+    const answer = await requestSwitch(session, accountIn(desk, request.account).id, { now: request.now === true });
+    return answer.replace("Add --now", "Tick Interrupt");
   },
 
   "sign-in": async (desk, { accounts }) => void desk.signIns.add(asList(accounts).map((id) => accountIn(desk, id))),

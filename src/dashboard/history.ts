@@ -7,7 +7,7 @@ import type { Store } from "../pool/store/index.ts";
 const MINUTE = 60_000;
 const GRIDS = { [FIVE_HOUR]: { stepMs: 5 * MINUTE, steps: 96 }, [WEEKLY]: { stepMs: 60 * MINUTE, steps: 168 } };
 
-/** Each account's readings of a window on one time axis. A reading holds until the next, or until its reset. */
+/** Each account's readings of a window on one time axis. A reading holds until the next, or falls to 0 at its reset. */
 export function readHistory(store: Store, config: Config, window: keyof typeof GRIDS, now: number): History {
   const { stepMs, steps } = GRIDS[window];
   const start = (Math.floor(now / stepMs) - steps + 1) * stepMs;
@@ -19,7 +19,8 @@ export function readHistory(store: Store, config: Config, window: keyof typeof G
     return times.map((time) => {
       while ((samples[next]?.at ?? Number.POSITIVE_INFINITY) <= time) next += 1;
       const sample = samples[next - 1];
-      return sample && time < (sample.resetsAt ?? sample.at + staleAfterMs) ? sample.used : null;
+      if (!sample || time >= (sample.resetsAt ?? sample.at) + staleAfterMs) return null;
+      return time < (sample.resetsAt ?? Number.POSITIVE_INFINITY) ? sample.used : 0;
     });
   };
   return { window, times, used: Object.fromEntries(config.accounts.map(({ id }) => [id, seriesOf(id)])) };

@@ -29,7 +29,7 @@ export const define: Define = (command, context) =>
       const gate = createGate(context.now);
       const board = createBoard({ ...context, ...monitorOf(context), warn, signal: stop.signal });
       const { origin, close } = await serve({ folder: PAGE, port, gate, board });
-      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stop.abort());
+      for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
 
       const address = (secret: string) => `${origin}/#${secret}${widget ? "&widget" : ""}`;
       print(address(`key=${gate.key}`));

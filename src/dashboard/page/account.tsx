@@ -68,7 +68,7 @@ export function AccountCard({ account }: { account: AccountView }) {
   const [name, toggle] = [nameOf(account), status.kind === "disabled" ? "enable" : "disable"] as const;
   const isStale = readAt !== undefined && now - readAt > staleMs;
   const who = [
-    name !== id && id,
+    name.toLowerCase() !== id && id,
     email ?? (!canSignIn(account) && "setup token"),
     plan,
     pool && !pooled && "not pooled",

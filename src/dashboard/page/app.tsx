@@ -12,7 +12,7 @@ import { Capacity, Moves, Next, Resets } from "./pool.tsx";
 import { useSetting } from "./setting.ts";
 import { SignIns } from "./sign-ins.tsx";
 import { useView, type View, ViewContext } from "./view.ts";
-import { ago } from "./words.ts";
+import { clock } from "./words.ts";
 
 const NOTICE_MS = 8000;
 const THEMES = ["auto", "light", "dark"] as const;
@@ -121,7 +121,7 @@ export function App({ link, isWidget }: { link: Link; isWidget: boolean }) {
           )}
         </header>
         <main>
-          <Trouble connection={connection} since={snapshot && ago(snapshot.at, now)} />
+          <Trouble connection={connection} since={snapshot && clock(snapshot.at, now)} />
           {snapshot && (
             <fieldset class="content" disabled={!isLive}>
               <SignIns />

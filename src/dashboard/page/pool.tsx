@@ -85,7 +85,7 @@ export function Moves() {
               {ago(at, now)}
             </time>
             <span>
-              <Name id={from} /> → <Name id={to} />
+              <Name id={from} /> <span class="arrow">→</span> <Name id={to} />
             </span>
             <bdi>{title}</bdi>
             <span class="muted">

@@ -11,18 +11,24 @@ function Switch({ session, from }: { session: SessionView; from: string }) {
   return (
     <Ask
       button="Switch"
-      label={`Switch ${session.title}`}
+      label={`Switch “${session.title}”`}
       class="plain"
       confirm="Switch"
-      onAnswer={(form) => act({ kind: "switch", session: session.id, account: String(form.get("account")) })}
+      onAnswer={(form) =>
+        act({ kind: "switch", session: session.id, account: String(form.get("account")), now: form.has("now") })
+      }
     >
-      <p class="muted">The conversation moves at once if it is idle, and otherwise when its turn ends.</p>
+      <p class="muted">The conversation moves as soon as that loses nothing.</p>
       {others.map(({ id, status }) => (
         <label key={id} class="option">
           <input type="radio" name="account" value={id} defaultChecked={id === best?.id} required />
           <Name id={id} /> <span class="muted">{status.text.split(";")[0]}</span>
         </label>
       ))}
+      <label class="option">
+        <input type="checkbox" name="now" />
+        Interrupt <span class="muted">Move at once, even in a turn or over a half-typed prompt</span>
+      </label>
     </Ask>
   );
 }

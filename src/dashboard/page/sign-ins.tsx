@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { SignInView } from "../../../schemas/dashboard.ts";
 import { ActionButton, Badge, Message, Name, Panel, type Tone } from "./parts.tsx";
 import { useView } from "./view.ts";
@@ -13,6 +14,9 @@ const TONES: Record<SignInView["state"], Tone> = {
 
 function UnderWay({ signIn: { url, endsAt = 0 } }: { signIn: SignInView }) {
   const { act, now } = useView();
+  const box = useRef<HTMLInputElement>(null);
+  // The button that began it may be far down the page, or gone.
+  useEffect(() => box.current?.focus(), [url]);
   const paste = (event: Event & { currentTarget: HTMLFormElement }) => {
     event.preventDefault();
     void act({ kind: "paste-code", code: String(new FormData(event.currentTarget).get("code")) });
@@ -29,7 +33,7 @@ function UnderWay({ signIn: { url, endsAt = 0 } }: { signIn: SignInView }) {
         in one yourself, and paste the code that it ends with.
       </p>
       <div class="tools">
-        <input name="code" aria-label="Sign-in code" placeholder="Sign-in code" autocomplete="off" required />
+        <input ref={box} name="code" aria-label="Sign-in code" placeholder="Sign-in code" autocomplete="off" required />
         <button type="submit">Send code</button>
         <ActionButton action={{ kind: "skip-sign-in" }}>Skip</ActionButton>
       </div>
