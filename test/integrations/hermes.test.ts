@@ -1,9 +1,20 @@
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { Value } from "@sinclair/typebox/value";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { HermesOutput } from "../../schemas/output/hermes.ts";
+import { runProcess } from "../../src/claude/run-process.ts";
 import { findHermes } from "../../src/integrations/hermes/install.ts";
+import { script } from "../cli/setup/world.ts";
 import { tokenOf } from "../support/api/index.ts";
 import { Home } from "../support/home.ts";
 import { installCommand } from "../support/installed.ts";
@@ -160,16 +171,32 @@ test("a damaged auth.json is left as it is", async () => {
   expect(readFileSync(file, "utf8")).toBe('{"credential_pool": {');
 });
 
+test("a Hermes that manages its own Python is asked for it, and a leftover environment is passed over", async () => {
+  const { home, hermes, pool, writer } = await world();
+  const checkout = join(home.dir, ".hermes/hermes-agent");
+  for (const name of ["hermes_cli", "agent"]) renameSync(join(writer, "../..", name), join(checkout, name));
+  const prelude = `import sys; sys.path.insert(0, ${JSON.stringify(checkout)})`;
+  const runtime = home.write("runtime.json", ["python3", "-I", "-c", prelude]);
+  mkdirSync(join(checkout, ".hermes/bin"), { recursive: true });
+  const launcher = script(home, "launcher", `[ "$1" = --print-runtime-command ] && cat ${runtime}`);
+  renameSync(launcher, join(checkout, ".hermes/bin/hermes"));
+  expect((await hermes("sync", "--strategy", "random")).report).toMatchObject({ python: "python3", written: true });
+  expect(pool()).toHaveLength(3);
+});
+
 test("Hermes is found where Windows and pipx put it", async () => {
   const home = scratchHome();
   const python = home.write("local/hermes/hermes-agent/venv/Scripts/python.exe", "");
   const env = { LOCALAPPDATA: join(home.dir, "local"), PATH: home.work };
-  expect(await findHermes({ env, home: home.dir, platform: "win32" })).toMatchObject({ python, profile: "default" });
+  expect(await findHermes({ run: runProcess, env, home: home.dir, platform: "win32" })).toMatchObject({
+    python,
+    profile: "default",
+  });
 
   const own = home.write("pipx/bin/python", "");
   await home.run("chmod", ["+x", home.write("pipx/bin/hermes", "")]);
   symlinkSync(join(dirname(own), "hermes"), join(home.work, "hermes"));
   const HERMES_HOME = dirname(home.write("data/profiles/coder/config.yaml", ""));
-  const found = await findHermes({ env: { ...env, HERMES_HOME }, home: home.dir, platform: "linux" });
+  const found = await findHermes({ run: runProcess, env: { ...env, HERMES_HOME }, home: home.dir, platform: "linux" });
   expect(found).toEqual({ python: own, profile: "coder", home: HERMES_HOME, root: join(home.dir, "data") });
 });

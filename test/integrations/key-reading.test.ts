@@ -68,6 +68,12 @@ test.each([
   expect(verdictOf({ status, body, headers: {}, at: 0 }, findProvider(id).free?.read)).toBeUndefined();
 });
 
+test("a spent minute does not leave a key exhausted for longer", () => {
+  const headers = { "x-ratelimit-limit-req-minute": "60", "x-ratelimit-remaining-req-minute": "0" };
+  const verdict = verdictOf({ status: 429, body: {}, headers, at: 0 }, findProvider("mistral").spending?.read);
+  expect(verdict).toMatchObject({ status: "exhausted", refillsAt: 60_000 });
+});
+
 test("any answer at all is read without inventing a figure", () => {
   const property = fc.property(fc.constantFrom(...PROVIDERS), fc.jsonValue(), (provider, body) => {
     expect(verdictOf({ status: 200, body, headers: {}, at: 0 }, provider.free?.read)?.left).toBeUndefined();

@@ -41,8 +41,9 @@ export const define: Define = (command, { env, paths, load }) => {
       .option("--python <path>", "the Python that Hermes runs in, when it is not found")
       .option("--json", "print JSON");
   const callerFor = async ({ profile, python }: { profile?: string; python?: string }) => {
-    const hermes = await findHermes({ env, home: paths.home, platform: process.platform, profile, python });
-    return { hermes, env, run: runProcess };
+    const outside = { env, run: runProcess };
+    const hermes = await findHermes({ ...outside, home: paths.home, platform: process.platform, profile, python });
+    return { ...outside, hermes };
   };
   command.addHelpText("after", examples("hermes sync --dry-run", "hermes doctor"));
 

@@ -2,7 +2,9 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import which from "which";
 import { Fault } from "../../../schemas/fault.ts";
+import { asList, asText, parseObject } from "../../../schemas/json.ts";
 import { readText } from "../../claude/files.ts";
+import type { Run } from "../../claude/run.ts";
 import { expandPath } from "../../config/paths.ts";
 
 export interface Hermes {
@@ -12,26 +14,47 @@ export interface Hermes {
   home: string;
   /** The interpreter that can import Hermes' modules. */
   python: string;
+  /** Hermes' own code that puts them on the path, where it manages its Python itself. */
+  prelude?: string;
 }
 
 interface Search {
   env: NodeJS.ProcessEnv;
   home: string;
   platform: NodeJS.Platform;
+  run: Run;
   profile?: string;
   python?: string;
 }
 
-function findPython(root: string, { env, home, platform, python }: Search): string {
+type Runtime = Pick<Hermes, "python" | "prelude">;
+
+/** A managed install has no virtual environment. Its launcher prints `[python, -I, -c, code]` for running a module. */
+async function askLauncher(launcher: string | null | undefined, { run, env }: Search): Promise<Runtime | undefined> {
+  if (!launcher) return undefined;
+  const argv = [launcher, "--print-runtime-command", "--module", "__future__"] as const;
+  const { stdout } = await run(argv, { env: env as Record<string, string>, timeoutMs: 60_000 });
+  const [python, , flag, prelude] = asList(parseObject(`{"argv":${stdout}}`)?.argv).map(asText);
+  return python && flag === "-c" ? { python, prelude } : undefined;
+}
+
+async function findRuntime(root: string, search: Search): Promise<Runtime> {
+  const { env, home, platform, python } = search;
   const [bin, name] = platform === "win32" ? ["Scripts", "python.exe"] : ["bin", "python"];
+  const launcherIn = (path: string | undefined) => which.sync("hermes", { nothrow: true, path });
+  const firstOf = (paths: string[]) => paths.filter(existsSync).map((path) => ({ python: path }))[0];
   const checkouts = [root, join(home, ".hermes"), "/usr/local/lib"].map((dir) => join(dir, "hermes-agent"));
-  const launcher = which.sync("hermes", { nothrow: true, path: env.PATH ?? env.Path });
-  const candidates = [
+  const managed = checkouts.map((dir) => launcherIn(join(dir, ".hermes", "bin"))).find(Boolean);
+  const onPath = launcherIn(env.PATH ?? env.Path);
+  const environments = [
     ...checkouts.flatMap((dir) => ["venv", ".venv"].map((venv) => join(dir, venv, bin, name))),
     // pipx and uv link the launcher from inside the environment.
-    ...(launcher ? [join(dirname(realpathSync(launcher)), name)] : []),
+    ...(onPath ? [join(dirname(realpathSync(onPath)), name)] : []),
   ];
-  const found = (python ? [expandPath(python, home)] : candidates).find((path) => existsSync(path));
+  // An update to a managed install can leave the old environment behind.
+  const found = python
+    ? firstOf([expandPath(python, home)])
+    : ((await askLauncher(managed, search)) ?? firstOf(environments) ?? (await askLauncher(onPath, search)));
   if (found) return found;
   throw new Fault(python ? `There is no Python at ${python}` : `Hermes Agent's Python was not found under ${root}`, {
     next: "multi-clawd hermes doctor --python <the Python that Hermes runs in>",
@@ -53,5 +76,5 @@ export async function findHermes(search: Search): Promise<Hermes> {
   const folder = profile === "default" ? root : join(root, "profiles", profile);
   if (!existsSync(root)) throw new Fault(`Hermes Agent has no folder at ${root}`, { next: "hermes setup" });
   if (!existsSync(folder)) throw new Fault(`Hermes has no profile ${profile}`, { next: "hermes profile list" });
-  return { root, profile, home: folder, python: findPython(root, search) };
+  return { root, profile, home: folder, ...(await findRuntime(root, search)) };
 }

@@ -27,6 +27,8 @@ except Exception as error:
 print("\\n" + json.dumps(result))
 `;
 
+const MAIN = 'import runpy; runpy.run_module("hermes_cli.main", run_name="__main__", alter_sys=True)';
+
 const FAILURES: Record<string, [message: string, next: string]> = {
   ModuleNotFoundError: ["cannot import Hermes", "multi-clawd hermes doctor --python <the Python that Hermes runs in>"],
   NotImplementedError: ["has a Hermes so old that a write would drop its other credentials", "hermes update"],
@@ -40,14 +42,18 @@ export interface Caller {
 }
 
 /** `-I` keeps the working directory and PYTHONPATH from supplying modules that would be handed the tokens. */
-function python({ hermes, run, env }: Caller, args: string[], input?: string) {
+function python({ hermes, run, env }: Caller, code: string, args: string[], input?: string) {
   const own = { ...(env as Record<string, string>), HERMES_HOME: hermes.home };
-  return run([hermes.python, "-I", ...args], { env: own, input, timeoutMs: 90_000 });
+  return run([hermes.python, "-I", "-c", `${hermes.prelude ?? ""}\n${code}`, ...args], {
+    env: own,
+    input,
+    timeoutMs: 90_000,
+  });
 }
 
 /** Applies the changes, if there are any, and returns the strategy that Hermes then uses. */
 export async function callHermes(caller: Caller, { write, remove }: Omit<Plan, "steps">): Promise<string> {
-  const { code, stdout } = await python(caller, ["-c", SCRIPT], JSON.stringify({ write, remove }));
+  const { code, stdout } = await python(caller, SCRIPT, [], JSON.stringify({ write, remove }));
   const result = parseObject(stdout.trim().split("\n").at(-1) ?? "");
   const strategy = asText(result?.strategy);
   if (strategy) return strategy;
@@ -58,7 +64,7 @@ export async function callHermes(caller: Caller, { write, remove }: Omit<Plan, "
 
 export async function setStrategy(caller: Caller, strategy: string): Promise<void> {
   const args = ["--profile", caller.hermes.profile, "config", "set", "credential_pool_strategies.anthropic", strategy];
-  await python(caller, ["-m", "hermes_cli.main", ...args]);
+  await python(caller, MAIN, args);
   const now = await callHermes(caller, { write: [], remove: [] });
   if (now !== strategy) throw new Fault(`Hermes kept the strategy ${now}`, { next: `hermes ${args.join(" ")}` });
 }

@@ -69,7 +69,9 @@ export const counters =
       const header = (part: string) => headers[`x-ratelimit-${part}-${counter}`];
       const amount = numberIn(header("remaining"));
       if (amount === undefined) continue;
-      return measured({ amount, of: numberIn(header("limit")), unit }, after(header("reset"), at));
+      const of = numberIn(header("limit"));
+      const span = header("reset") ?? (counter.endsWith("minute") && of !== 0 ? "1m" : undefined);
+      return measured({ amount, of, unit }, after(span, at));
     }
     return undefined;
   };
