@@ -3,3 +3,5 @@ export const plain = (text: string) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-
 
 /** One word for a POSIX shell, quoted only if it needs to be. */
 export const shellWord = (text: string) => (/^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+export const isOlder = (version: string, than: string) => version.localeCompare(than, "en", { numeric: true }) < 0;

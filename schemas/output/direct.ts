@@ -12,7 +12,8 @@ export type DirectStep = Static<typeof Step>;
 export const DirectOutput = Type.Object({
   steps: Type.Array(Step),
   order: Type.Array(Type.String(), { description: "The `anthropic` auth order, as profile ids." }),
-  claudeCli: OneOf(["own", "follow"], { description: "Whether claude-cli keeps its own login or follows the order." }),
+  claudeCli: OneOf(["own", "follow"], { description: "Whether the order may change what claude-cli bills." }),
   written: Type.Boolean(),
+  gatewayTold: Type.Optional(Type.Boolean({ description: "Whether a running gateway took up a change of profiles." })),
 });
 export type DirectOutput = Static<typeof DirectOutput>;

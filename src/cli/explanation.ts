@@ -31,8 +31,7 @@ const ladderNote: Note = ({ config }) => {
 
 const modelNote: Note = ({ model }) => (model ? [] : ["Caps on single models are left out; add --model to count one."]);
 
-const directNote: Note = ({ hostConfig, config }, _, { store, now }) =>
-  explainDirect(store, { hostConfig, config, problems: [] }, now());
+const directNote: Note = (question, _, { store, now }) => explainDirect(store, question, now());
 
 const NOTES: Note[] = [directNote, ladderNote, modelNote];
 

@@ -12,6 +12,9 @@ export interface Loaded {
   problems: Problem[];
 }
 
+/** The config, for code that has no use for what was wrong with it. */
+export type Settings = Omit<Loaded, "problems">;
+
 export const loadedFrom = (hostConfig: JsonObject, paths: Paths): Loaded => ({
   hostConfig,
   ...checkConfig(blockOf(hostConfig), paths),

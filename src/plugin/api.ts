@@ -1,5 +1,7 @@
 // The parts of OpenClaw's plugin API that we use. Its own types would make the host a build dependency.
+
 import type { Backend } from "../../schemas/host-backend.ts";
+import type { JsonObject } from "../../schemas/json.ts";
 
 export interface Logger {
   info(message: string): void;
@@ -40,7 +42,7 @@ export interface PluginApi {
   pluginConfig?: unknown;
   logger: Logger;
   runtime: {
-    config: { current(): unknown };
+    config: { current(): JsonObject };
     agent: {
       session: { getSessionEntry(key: { agentId: string; sessionKey: string }): unknown };
       resolveAgentDir: (config: unknown, agentId: string) => string;

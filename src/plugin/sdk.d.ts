@@ -4,3 +4,10 @@ declare module "openclaw/plugin-sdk/secret-ref-runtime" {
     options: { config: unknown; env: NodeJS.ProcessEnv },
   ): Promise<Map<string, unknown>>;
 }
+
+declare module "openclaw/plugin-sdk/provider-auth" {
+  type AuthSdk = import("../integrations/direct/host-auth.ts").AuthSdk;
+  export const ensureAuthProfileStore: AuthSdk["ensureAuthProfileStore"];
+  export const updateAuthProfileStoreWithLock: AuthSdk["updateAuthProfileStoreWithLock"];
+  export const resolveAuthProfileOrder: AuthSdk["resolveAuthProfileOrder"];
+}

@@ -1,4 +1,5 @@
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
+import { directOrderJob } from "../integrations/direct/job.ts";
 import { claimant, MONITOR_DUTY } from "../monitor/duty.ts";
 import { monitorJobs } from "../monitor/jobs.ts";
 import { type Job, runLoop } from "../monitor/loop.ts";
@@ -7,7 +8,19 @@ import type { PluginContext } from "./context.ts";
 import { contributeToHeartbeat, wakeJob } from "./heartbeat.ts";
 import { poolCommand } from "./pool-command.ts";
 
-const jobsOf = (plugin: PluginContext): Job[] => [...monitorJobs(() => plugin, plugin.log), wakeJob(plugin)];
+const directJob = ({ api, config, store, now }: PluginContext) =>
+  directOrderJob({
+    load: () => ({ hostConfig: api.runtime.config.current(), config }),
+    loadSdk: () => import("openclaw/plugin-sdk/provider-auth"),
+    store,
+    now,
+  });
+
+const jobsOf = (plugin: PluginContext): Job[] => [
+  ...monitorJobs(() => plugin, plugin.log),
+  wakeJob(plugin),
+  directJob(plugin),
+];
 
 /** The host starts a new service on each config change, and may start a stopped one again. */
 function serviceOf(plugin: PluginContext): Service {

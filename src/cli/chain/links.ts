@@ -1,6 +1,7 @@
 import { DECLARED_IDS } from "../../../schemas/catalog.ts";
 import type { Config } from "../../../schemas/config/checked.ts";
 import type { Target } from "../../config/model-target.ts";
+import { directMembers } from "../../integrations/direct/order.ts";
 import { membersOf } from "../../pool/members.ts";
 import { familyOf, modelKey } from "../../pool/model.ts";
 
@@ -54,6 +55,7 @@ export function linkerFor(config: Config): Linker {
     return /(^|[/.])claude-/i.test(model) ? "resold" : "other";
   };
 
+  const hasDirectRoute = directMembers(config).length > 0;
   const marks = config.chain?.intended ?? [];
   const isIntended = (raw: string, { provider, model }: Target, location: string) =>
     marks.some(
@@ -66,6 +68,6 @@ export function linkerFor(config: Config): Linker {
     raw,
     location,
     route: routeOf(target),
-    isKept: isIntended(raw, target, location),
+    isKept: isIntended(raw, target, location) || (hasDirectRoute && target.backend === "anthropic"),
   });
 }

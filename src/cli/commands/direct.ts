@@ -31,14 +31,19 @@ function choicesFrom(accounts: readonly Account[], named: string[], uses: string
   ]);
 }
 
-async function printReport({ steps, order, claudeCli, written }: DirectOutput, dryRun: boolean, width: number) {
+async function printReport(
+  { steps, order, claudeCli, written, gatewayTold }: DirectOutput,
+  dryRun: boolean,
+  width: number,
+) {
   const rows = steps.map(({ account = "", profile, action }) => [plain(profile), account, action]);
   if (rows.length > 0) print(await table(["Profile", "Account", "Sync"], rows, width));
   const inUse = steps.some(({ action }) => action !== "remove");
   const lines = [
-    ...(inUse ? [`Order: ${plain(order.join(", "))}`, CLAUDE_CLI_WORDS[claudeCli]] : []),
+    ...(inUse ? [`Order: ${plain(order.join(", ") || "nobody")}`, CLAUDE_CLI_WORDS[claudeCli]] : []),
     inUse ? "OpenClaw calls the API itself with these, which may draw on paid usage." : "The direct route is off.",
     dryRun ? "Dry run: nothing was written." : written ? "Written." : "Nothing to change.",
+    ...(gatewayTold === false ? ["No gateway answered. If one is running, run `openclaw gateway restart`."] : []),
   ];
   print(await wrap(lines.join("\n"), width));
 }
@@ -46,7 +51,7 @@ async function printReport({ steps, order, claudeCli, written }: DirectOutput, d
 export const define: Define = (command, context) => {
   const help = examples(
     "direct sync claw1 claw2 --dry-run",
-    "direct sync --use work=anthropic:manual",
+    "direct sync --use work=anthropic:manual --claude-cli follow",
     "direct sync --remove claw2",
   );
   const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -58,10 +63,9 @@ export const define: Define = (command, context) => {
     .option("--use <account=profile>", "order an existing profile by that account's health", collect)
     .option("--remove <account>", "take an account off the route, and delete the profile stored for it", collect)
     .addOption(
-      new Option("--claude-cli <mode>", "claude-cli keeps its own login, or follows the order").choices([
-        "own",
-        "follow",
-      ] as const),
+      new Option("--claude-cli <mode>", "claude-cli bills what it does now (default), or may follow the order").choices(
+        ["own", "follow"] as const,
+      ),
     )
     .option(...DRY_RUN)
     .option("--json", "print the report as JSON")

@@ -1,6 +1,7 @@
 import type { Result } from "../../../schemas/output/doctor.ts";
 import { type AuthProfile, readAuthProfiles } from "../../config/host-stores/auth-profiles.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
+import { NOBODY } from "../../integrations/direct/order.ts";
 import { duration, when } from "../../pool/describe.ts";
 import { shellWord } from "../chain/advice.ts";
 import { counted } from "../views/chain.ts";
@@ -21,7 +22,7 @@ export const authProfilesCheck: Check = {
   title: "OpenClaw's auth profiles",
   run({ hostConfig, paths, now }) {
     const reader = new HostReader();
-    const profiles = readAuthProfiles(reader, hostConfig, paths);
+    const profiles = readAuthProfiles(reader, hostConfig, paths).filter(({ id }) => id !== NOBODY);
     const broken = profiles.flatMap((profile) => judgeProfile(profile, now()));
     const isFine = profiles.length > 0 && broken.length === 0;
     return [

@@ -9,6 +9,7 @@ import { accountNamed } from "../load.ts";
 import { authProfilesCheck } from "./auth-profiles.ts";
 import { type Check, fail, type Scene } from "./check.ts";
 import { configCheck, storeCheck } from "./config.ts";
+import { directCheck } from "./direct.ts";
 import { hostBackendCheck } from "./host.ts";
 import { keychainCheck } from "./keychain.ts";
 import { identitiesCheck, loginsCheck } from "./logins.ts";
@@ -31,6 +32,7 @@ const CHECKS: Check[] = [
   keychainCheck,
   routingCheck,
   authProfilesCheck,
+  directCheck,
 ];
 
 const failureOf = (error: unknown) =>

@@ -2,6 +2,7 @@ import about from "../../../package.json" with { type: "json" };
 import { PLUGIN_ID } from "../../../schemas/config/index.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import type { Result } from "../../../schemas/output/doctor.ts";
+import { isOlder } from "../../../schemas/text.ts";
 import { findClaude } from "../../claude/executable.ts";
 import { findHost } from "../../config/host-package.ts";
 import { findInstalledPlugin } from "../../config/host-stores/installed-plugin.ts";
@@ -12,8 +13,6 @@ import { pluginSwitch } from "./host.ts";
 import { ask, complaintOf } from "./programs.ts";
 
 const versionIn = (text: string) => /\d+\.\d+\.\d+/.exec(text)?.[0];
-
-const isOlder = (version: string, than: string) => version.localeCompare(than, "en", { numeric: true }) < 0;
 
 function nodeResult(): Result {
   const { node } = process.versions;

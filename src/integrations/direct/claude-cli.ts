@@ -1,43 +1,37 @@
-// New claude-cli sessions take the first token in the `anthropic` order instead of the native login, unless claude-cli
-// has an order of its own. An empty one means the native login.
+// claude-cli has no order of its own: a new session bills the first subscription profile in the `anthropic` order, and
+// the native login only when there is none. It passes over API-key profiles, so that is the kind that we store.
 import { dirname } from "node:path";
-import { dig } from "../../../schemas/json.ts";
+import type { Config } from "../../../schemas/config/checked.ts";
+import { Fault } from "../../../schemas/fault.ts";
 import { agentStores } from "../../config/host-stores/places.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
-import type { Loaded } from "../../config/load.ts";
 import type { Paths } from "../../config/paths.ts";
-import { type AuthSdk, PROVIDER, readAuth } from "./host-auth.ts";
+import { type AuthSdk, type AuthStore, PROVIDER, readAuth } from "./host-auth.ts";
 
-const CLAUDE_CLI = "claude-cli";
 /** The host's marker for the native login. */
 const NATIVE_PROFILE = "anthropic:claude-cli";
 
-export const OWN_ORDER = ["auth", "order", CLAUDE_CLI] as const;
-
 export type ClaudeCli = "own" | "follow";
 
-/** Undefined while the direct route would change what claude-cli bills without the user having said so. */
-export function claudeCliMode({ hostConfig, config }: Loaded): ClaudeCli | undefined {
-  if (Array.isArray(dig(hostConfig, ...OWN_ORDER))) return "own";
-  return config.claudeCliFollowsDirect ? "follow" : undefined;
-}
+export const claudeCliMode = ({ claudeCliFollowsDirect }: Config): ClaudeCli =>
+  claudeCliFollowsDirect ? "follow" : "own";
+
+export const servesClaudeCli = ({ profiles }: AuthStore, id: string) => {
+  const { provider, type } = profiles[id] ?? {};
+  return id !== NATIVE_PROFILE && (provider === "claude-cli" || (provider === PROVIDER && type !== "api_key"));
+};
+
+/** What a new claude-cli session bills. */
+export const claudeCliPayer = (sdk: AuthSdk, cfg: unknown, store: AuthStore) =>
+  sdk.resolveAuthProfileOrder({ cfg, store, provider: "claude-cli" }).find((id) => servesClaudeCli(store, id)) ??
+  "the native login";
+
+export const needsConsent = (why: string) =>
+  new Fault(`The order was left as it is: ${why}`, { next: "add --claude-cli follow to direct sync to allow that" });
 
 /** Each agent's view of the auth store, which has its own profiles and order on top of the shared ones. */
-export const agentAuths = (sdk: AuthSdk, { hostConfig }: Loaded, paths: Paths) =>
+export const agentAuths = (sdk: AuthSdk, hostConfig: unknown, paths: Paths) =>
   agentStores(new HostReader(), hostConfig, paths).map(({ agent, database }) => ({
     agent,
     auth: readAuth(sdk, dirname(database)),
   }));
-
-/** A profile that claude-cli bills today in place of the native login, for any agent. */
-export function claudeCliPayer(sdk: AuthSdk, loaded: Loaded, paths: Paths): string | undefined {
-  return agentAuths(sdk, loaded, paths)
-    .flatMap(({ auth }) =>
-      [CLAUDE_CLI, PROVIDER].flatMap((provider) =>
-        sdk
-          .resolveAuthProfileOrder({ cfg: loaded.hostConfig, store: auth, provider })
-          .filter((profile) => provider === CLAUDE_CLI || auth.profiles[profile]?.type !== "api_key"),
-      ),
-    )
-    .find((profile) => profile !== NATIVE_PROFILE);
-}

@@ -9,8 +9,8 @@ export const AUTH_SDK = "openclaw/plugin-sdk/provider-auth";
 export interface Credential {
   type: string;
   provider: string;
-  token?: string;
-  tokenRef?: SecretRef;
+  key?: string;
+  keyRef?: SecretRef;
 }
 
 export interface AuthStore {

@@ -1,13 +1,16 @@
 // The installed OpenClaw, as the command line reaches it.
-import { setTimeout as sleep } from "node:timers/promises";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Fault, messageOf } from "../../../schemas/fault.ts";
-import { parseObject } from "../../../schemas/json.ts";
+import { isOlder } from "../../../schemas/text.ts";
+import { readJson } from "../../claude/files.ts";
 import type { Run } from "../../claude/run.ts";
 import { findHost } from "../../config/host-package.ts";
+import { agentScopes } from "../../config/model-refs.ts";
 import { AUTH_SDK, type AuthSdk } from "./host-auth.ts";
 
-const RELOAD_TRIES = 8;
+/** On 2026.8.1, claude-cli bills the first profile in the order, of whatever kind. */
+const OLDEST_HOST = "2026.9.6";
 
 export async function openHost(env: NodeJS.ProcessEnv, run: Run) {
   const host = findHost(env);
@@ -17,34 +20,26 @@ export async function openHost(env: NodeJS.ProcessEnv, run: Run) {
       next: "npm install --global openclaw",
     });
   }
+  const version = String((await readJson(join(file, "..", "..", "..", "package.json")))?.version);
+  if (isOlder(version, OLDEST_HOST)) {
+    throw new Fault(`The direct route needs OpenClaw ${OLDEST_HOST}: on ${version}, claude-cli would bill its tokens`, {
+      next: "openclaw update",
+    });
+  }
   const sdk: AuthSdk = await import(pathToFileURL(file).href).catch((cause) => {
     throw new Fault(`${file} cannot be loaded: ${messageOf(cause)}`, { cause, next: "openclaw doctor" });
   });
-  /** Undefined when no gateway answers. */
-  const call = async (method: string, params = {}) => {
-    const args = ["gateway", "call", method, "--json", "--timeout", "60000", "--params", JSON.stringify(params)];
-    const { code, stdout } = await run([host.command, ...args], {
-      env: env as Record<string, string>,
-      timeoutMs: 120_000,
-    });
-    return code === 0 ? parseObject(stdout) : undefined;
-  };
   return {
     sdk,
 
-    /** A gateway that saw a token before it saw the config would bind new claude-cli sessions to that token. */
-    async awaitConfig(): Promise<void> {
-      for (let tries = 0; tries < RELOAD_TRIES; tries += 1) {
-        const state = await call("config.get");
-        if (!state || state.appliedConfigHash === state.configRevisionHash) return;
-        await sleep(1000);
-      }
-      throw new Fault("The gateway still runs with an older config, so no token was stored", {
-        next: "openclaw gateway restart, then multi-clawd direct sync",
-      });
+    /** Says whether a gateway answered. With several agents it wants one named, and then rereads the store for all. */
+    async refreshGateway(hostConfig: unknown): Promise<boolean> {
+      const agentId = agentScopes(hostConfig).find(({ agent }) => agent)?.agent;
+      const params = JSON.stringify({ operation: "update", agentId });
+      const args = ["gateway", "call", "models.authRefresh", "--timeout", "60000", "--params", params];
+      const { code } = await run([host.command, ...args], { env: env as Record<string, string>, timeoutMs: 120_000 });
+      return code === 0;
     },
-
-    refreshGateway: () => call("models.authRefresh", { operation: "update" }),
   };
 }
 

@@ -1,16 +1,14 @@
-import { Fault } from "../../../schemas/fault.ts";
-import type { Loaded } from "../../config/load.ts";
+import type { Settings } from "../../config/load.ts";
 import type { Job } from "../../monitor/loop.ts";
 import type { Store } from "../../pool/store/index.ts";
-import { claudeCliMode } from "./claude-cli.ts";
 import { type AuthSdk, updateAuth } from "./host-auth.ts";
-import { directMembers, orderFor, rankAccounts, setOrder } from "./order.ts";
+import { directMembers, isOurs, rankAccounts, setOrder } from "./order.ts";
 
 /** How soon an order that something else has changed is put right. */
 const REASSERT_MS = 10 * 60_000;
 
 interface Ordering {
-  load: () => Loaded;
+  load: () => Settings;
   loadSdk: () => Promise<AuthSdk>;
   store: Store;
   now: () => number;
@@ -20,15 +18,19 @@ interface Ordering {
 export function directOrderJob({ load, loadSdk, store, now }: Ordering): Job {
   let applied = { ranking: "", at: 0 };
   const run = async () => {
-    const loaded = load();
-    if (directMembers(loaded.config).length === 0) return;
-    if (!claudeCliMode(loaded)) {
-      throw new Fault("the order is left as it is, since claude-cli would follow it; run `multi-clawd direct sync`");
-    }
-    const ranked = rankAccounts(store, loaded, now());
+    const settings = load();
+    const isInUse = directMembers(settings.config).length > 0;
+    // `direct sync` always writes this key, so without it nothing of ours can be in the host's store.
+    if (!isInUse && settings.config.claudeCliFollowsDirect === undefined) return;
+    const ranked = rankAccounts(store, settings, now());
     const ranking = String(ranked.map(({ id }) => id));
     if (ranking === applied.ranking && Math.abs(now() - applied.at) < REASSERT_MS) return;
-    await updateAuth(await loadSdk(), (auth) => setOrder(auth, orderFor(ranked, auth, loaded)));
+    const sdk = await loadSdk();
+    await updateAuth(sdk, (auth) => {
+      // A removed account's token is still there, and has to leave the order.
+      const hasOurs = Object.keys(auth.profiles).some(isOurs);
+      return (isInUse || hasOurs) && setOrder(sdk, auth, ranked, settings);
+    });
     applied = { ranking, at: now() };
   };
   return { name: "direct route", everyMs: 0, run };

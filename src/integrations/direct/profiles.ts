@@ -9,11 +9,14 @@ import { directMembers, isOurs, profileOf } from "./order.ts";
 
 export type ProfileStep = DirectStep & { credential?: Credential };
 
-/** A secret reference is stored as the reference, so its token stays with its provider. */
+/**
+ * The kind keeps claude-cli off it; the host tells a setup token from an API key by its prefix. A secret reference is
+ * stored as the reference, so its token stays with its provider.
+ */
 async function credentialOf(account: Account): Promise<Credential> {
-  if (account.login.kind === "token-ref") return { type: "token", provider: PROVIDER, tokenRef: account.login.ref };
+  if (account.login.kind === "token-ref") return { type: "api_key", provider: PROVIDER, keyRef: account.login.ref };
   const found = await readSetupToken(account, resolveEnvRef({}));
-  if ("token" in found) return { type: "token", provider: PROVIDER, token: found.token };
+  if ("token" in found) return { type: "api_key", provider: PROVIDER, key: found.token };
   const next = account.login.kind === "token-file" ? "login" : "direct sync --use";
   throw new Fault(`${account.id} cannot go on the direct route: ${found.reason}`, {
     next: `multi-clawd ${next} ${account.id}${next === "login" ? "" : "=<an existing profile>"}`,
@@ -30,9 +33,7 @@ async function stepFor(account: Account, auth: AuthStore): Promise<ProfileStep> 
     });
   }
   const credential = await credentialOf(account);
-  const isSame = credential.token
-    ? held?.token === credential.token
-    : isDeepStrictEqual(held?.tokenRef, credential.tokenRef);
+  const isSame = credential.key ? held?.key === credential.key : isDeepStrictEqual(held?.keyRef, credential.keyRef);
   return isSame ? { ...step, action: "keep" } : { ...step, action: "store", credential };
 }
 
