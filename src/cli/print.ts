@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { plain } from "../../schemas/text.ts";
+import { plain, plainJson } from "../../schemas/text.ts";
 
 type Style = Parameters<typeof styleText>[0];
 
@@ -11,7 +11,7 @@ export const paint = (style: Style, text: string) =>
 
 export const print = (text = "") => void process.stdout.write(`${text}\n`);
 
-export const printJson = (value: unknown) => print(JSON.stringify(value, null, 2));
+export const printJson = (value: unknown, indent = 2) => print(plainJson(value, indent));
 
 function printToStderr(style: Style, label: string, message: string): void {
   const text = message.split("\n").map(plain).join("\n");

@@ -17,8 +17,7 @@ import { screenWidth, wrap } from "../table.ts";
 const JSON_OPTION = ["--json", "print the report as JSON"] as const;
 const KEY = ["<key>", "such as pool.strategy, or accounts.claw2.label"] as const;
 
-const printValue = (value: unknown) =>
-  print(typeof value === "string" ? plain(value) : JSON.stringify(value, null, 2).split("\n").map(plain).join("\n"));
+const printValue = (value: unknown) => (typeof value === "string" ? print(plain(value)) : printJson(value));
 
 function write(context: Context, key: string, text: string | undefined, dryRun: boolean | undefined): void {
   const edits = ({ hostConfig }: { hostConfig: unknown }) => {

@@ -53,7 +53,7 @@ function report({ store, now }: Context, { config, named }: Question, refreshed?
 async function watch(context: Context, question: Question, json: boolean): Promise<never> {
   for (;;) {
     const usage = report(context, question);
-    if (json) print(JSON.stringify(usage));
+    if (json) printJson(usage, 0);
     else print(`${process.stdout.isTTY ? CLEAR_SCREEN : "\n"}${await drawUsage(usage, screenWidth(context.env))}`);
     await sleep(WATCH_MS);
     await renew(context, { ...question, refresh: false, probe: false });
