@@ -33,7 +33,7 @@ async function reply(plugin: PluginContext, { args, agentId, sessionKey, config:
   if (config.accounts.length === 0) return "There are no accounts yet; run `multi-clawd setup`.";
 
   const now = plugin.now();
-  const model = asked || store.seats.modelOf(sessionKey ?? "") || ANY_MODEL;
+  const model = asked || store.seats.latest(sessionKey ?? "")?.model || ANY_MODEL;
   const { resolveAgentWorkspaceDir, resolveAgentDir } = api.runtime.agent;
   const workspaceDir = resolveAgentWorkspaceDir(hostConfig, agentId ?? "main");
   const project = projectFor(config, await realpath(workspaceDir).catch(() => workspaceDir));

@@ -86,6 +86,12 @@ export class Picker {
     return this.members(account).filter(({ folder }) => folder !== account.folder);
   }
 
+  /** The folder of the account that a resumed conversation was last on, whose restrictions go with it. */
+  get resumedFrom(): string[] {
+    const seat = this.#world.store.seats.latest(flagValue(this.#wishes.args, "--resume") ?? "");
+    return this.config.accounts.flatMap(({ id, folder }) => (id === seat?.account ? folder : []));
+  }
+
   /** The settings that a launch loads. */
   get scope(): SettingsScope {
     const { args } = this.#wishes;

@@ -6,6 +6,7 @@ import { findClaude } from "../claude/executable.ts";
 import { findAccount } from "../claude/find-account.ts";
 import { launchEnv } from "../claude/launch.ts";
 import { findTranscript, isSessionId } from "../claude/transcripts.ts";
+import { projectNamed } from "../pool/members.ts";
 import { relaySignals, startChild } from "./child.ts";
 import { allOut } from "./countdown.ts";
 import { Picker, type Surroundings } from "./picker.ts";
@@ -25,14 +26,7 @@ function argumentsFor(words: readonly string[], { terminal }: Config): Argument[
   return startsSession(typed) ? withDefaults(typed, parseArguments(terminal?.args ?? [], expand)) : typed;
 }
 
-function checkCall(args: readonly Argument[], project: string | undefined, { projects }: Config): void {
-  if (project !== undefined && !projects.some(({ name }) => name === project)) {
-    const known = projects.map(({ name }) => name).join(", ") || "none yet";
-    throw new Fault(`"${project}" is no project; there are: ${known}`, {
-      call: true,
-      next: "multi-clawd project list",
-    });
-  }
+function checkCall(args: readonly Argument[]): void {
   if (hasFlag(args, "--bare")) {
     throw new Fault("--bare makes claude ignore every subscription login", {
       call: true,
@@ -64,7 +58,8 @@ function checkHolder(id: string, reach: readonly Account[], { accounts }: Config
 /** Checks a request, and chooses the first account. */
 export async function planRun(world: Surroundings, config: Config, request: RunRequest): Promise<Run> {
   const args = argumentsFor(request.words, config);
-  checkCall(args, request.project, config);
+  checkCall(args);
+  if (request.project !== undefined) projectNamed(config, request.project);
   const picker = new Picker(world, { args, project: request.project, overrides: request.overrides }, config);
   const named = request.account === undefined ? undefined : await findAccount(config.accounts, request.account);
   const members = picker.members();

@@ -11,6 +11,7 @@ import { fire } from "../../src/terminal/limit-hook/fire.ts";
 import { openPane } from "../../src/terminal/limit-hook/pane.ts";
 import type { Home } from "../support/home.ts";
 import { scratchHome, scratchWorld } from "../support/scratch.ts";
+import { trailOf, turnsWith } from "../support/session.ts";
 import { isRunning, Terminal } from "../support/tmux.ts";
 import { until } from "../support/until.ts";
 
@@ -55,6 +56,7 @@ async function atLimit(action: string, args: string[]) {
   for (const name of ["notify-send", "osascript"])
     chmodSync(home.write(`bin/${name}`, `#!/bin/sh\necho "$@" >> '${notices}'\n`), 0o700);
   home.env.PATH = join(home.dir, "bin") + delimiter + home.env.PATH;
+  home.write(".claude/settings.json", { permissions: { deny: ["Bash"] } });
   await home.cli(["hook", "install", "--action", action]);
   api.account("a").exhaust();
   const terminal = await Terminal.open(home, ["claude", ...args, "--", "#work"], { columns: 200 });
@@ -68,10 +70,13 @@ async function atLimit(action: string, args: string[]) {
   };
 }
 
-test("a plain claude at its limit goes on in a new tmux pane, in its mode, and the old one ends (rules 13, 14)", async () => {
+test("a plain claude at its limit goes on in a new tmux pane, in its mode and bounds, and the old one ends (rules 13 to 15)", async () => {
   const { api, home, terminal, pid } = await atLimit("reopen", ["--permission-mode", "plan"]);
   expect(await terminal.sees("b answers #work")).toContain("plan mode on");
-  expect(api.trail("#work").filter((step) => step.endsWith("200"))).toContain("b:200");
+  expect(trailOf(api, "#work")).toEqual(["a:429", "b:200"]);
+  const tools = turnsWith(api, "#work")[1].body.tools.map(({ name }: any) => name);
+  expect([tools.includes("Read"), tools.includes("Bash")]).toEqual([true, false]);
+  expect(home.store().moves.latest(9)).toMatchObject([{ fromAccount: "a", toAccount: "b" }]);
   expect(refusalsOf(home, "a")).toMatchObject([{ window: "five_hour" }]);
   await until(async () => !(await isRunning(home, pid)), "the old claude to end");
 });

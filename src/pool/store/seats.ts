@@ -28,10 +28,10 @@ export class Seats {
     );
   }
 
-  /** The model of a conversation's latest turn. */
-  modelOf(conversation: string): string | undefined {
-    const query = "SELECT model FROM seats WHERE conversation = ? ORDER BY lastAt DESC";
-    return this.#database.read((sql) => sql<string>(query).pluck().get(conversation), undefined);
+  /** The seat of a conversation's latest turn. */
+  latest(conversation: string): SeatRow | undefined {
+    const query = "SELECT * FROM seats WHERE conversation = ? ORDER BY lastAt DESC";
+    return this.#database.read((sql) => sql<SeatRow>(query).get(conversation), undefined);
   }
 
   /** Seats that have had a turn since a time, the latest first. */

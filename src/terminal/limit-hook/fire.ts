@@ -75,6 +75,7 @@ export async function fire(firing: Firing, input: JsonObject): Promise<void> {
   // A script or a gateway turn has nobody to tell.
   if (env.CLAUDE_CODE_ENTRYPOINT !== "cli") return;
 
+  picker.sit(session, account, model);
   const title = `${account.id} ${describeStanding(picker.standing(account, model), now())}`;
   if (!picker.members().includes(account)) {
     return notify(

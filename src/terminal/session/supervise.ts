@@ -163,7 +163,14 @@ export async function supervise(run: Run): Promise<number> {
   const listing = new Listing(run, folder);
   const conversation = { model: run.model, modelKnown: false, titles: {} };
   try {
-    return await new Supervisor({ ...run, folder, screen, listing, conversation, visited: [] }).run();
+    return await new Supervisor({
+      ...run,
+      folder,
+      screen,
+      listing,
+      conversation,
+      visited: run.picker.resumedFrom,
+    }).run();
   } finally {
     listing.end();
     screen.close();
