@@ -103,7 +103,7 @@ test("a full window that a newer Claude Code invents blocks no model it does not
   );
 });
 
-test("a real record with any one field replaced by junk still gives sound facts", () => {
+test("a real record with any one field replaced by junk still gives sound facts", async () => {
   const pathsIn = (value: any): string[][] =>
     Object.entries(typeof value === "object" && value ? value : {}).flatMap(([key, item]) => [
       [key],
@@ -118,7 +118,7 @@ test("a real record with any one field replaced by junk still gives sound facts"
       path.slice(0, -1).reduce((parent, key) => parent[key], copy)[path.at(-1)!] = junk;
       return copy;
     });
-  fc.assert(
+  await fc.assert(
     fc.property(mutated, (record) => {
       const { evidence, statusFor } = observe([record]);
       expect(JSON.stringify(evidence)).not.toContain(":null");

@@ -74,9 +74,9 @@ test("a spent minute does not leave a key exhausted for longer", () => {
   expect(verdict).toMatchObject({ status: "exhausted", refillsAt: 60_000 });
 });
 
-test("any answer at all is read without inventing a figure", () => {
+test("any answer at all is read without inventing a figure", async () => {
   const property = fc.property(fc.constantFrom(...PROVIDERS), fc.jsonValue(), (provider, body) => {
     expect(verdictOf({ status: 200, body, headers: {}, at: 0 }, provider.free?.read)?.left).toBeUndefined();
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });

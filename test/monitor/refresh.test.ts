@@ -177,7 +177,7 @@ test("each failure in a row doubles the wait, up to an hour", () => {
   expect(waits.map((ms) => ms / MINUTE)).toEqual([5, 10, 20, 40, 60, 60]);
 });
 
-test("however it is asked, an account gets at most 20 polls in any hour", () => {
+test("however it is asked, an account gets at most 20 polls in any hour", async () => {
   const asks = fc.array(fc.integer({ min: 0, max: 3 * MINUTE }), { minLength: 150, maxLength: 300 });
   const property = fc.property(asks, (gaps) => {
     const history: Attempt[] = [];
@@ -188,15 +188,15 @@ test("however it is asked, an account gets at most 20 polls in any hour", () => 
       expect(history.filter(({ at }) => at > now - HOUR).length).toBeLessThanOrEqual(20);
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 30 });
+  await fc.assert(property, { seed: 4, numRuns: 30 });
 });
 
-test("a usage answer of any shape gives only readings and the overage switch", () => {
+test("a usage answer of any shape gives only readings and the overage switch", async () => {
   const keys = fc.constantFrom("five_hour", "limits", "extra_usage", "utilization", "resets_at", "seven_day_x", "new");
   const property = fc.property(fc.anything({ key: keys, maxDepth: 3 }), (usage) =>
     factsOfUsage(usage, 1).every((fact) => fact.kind === "overage" || (fact.kind === "reading" && fact.used! >= 0)),
   );
-  fc.assert(property, { seed: 4, numRuns: 500 });
+  await fc.assert(property, { seed: 4, numRuns: 500 });
   const odd = { five_hour: { utilization: 0, resets_at: null }, seven_day: null, novelty: { utilization: 100 } };
   expect(factsOfUsage(odd, 1)).toEqual([{ kind: "reading", at: 1, window: "five_hour", used: 0 }]);
 });

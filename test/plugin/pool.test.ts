@@ -297,3 +297,32 @@ describe("after a change of config, with no restart", () => {
     expect(world.gateway.log).toMatch(/multi-clawd: .*claw1.*paid overage/);
   });
 });
+
+describe("with adaptive, and a reserve on the first account", () => {
+  beforeAll(() =>
+    world.gateway.reconfigure((block) => {
+      Object.assign(block.pool, { strategy: "adaptive", paidOverage: "never" });
+      block.accounts[0].reserve = 0.3;
+    }),
+  );
+  const seeWeek = (account: string, used: number, hours: number) => {
+    const at = Date.now();
+    const resetsAt = at + hours * 3_600_000;
+    world.store.facts.record(account, [{ kind: "reading", at, window: "seven_day", used, resetsAt }]);
+  };
+
+  test("a new conversation goes where quota is about to expire, and stays while warm", async () => {
+    for (const account of ALL) seeWeek(account, account === "claw3" ? 0.1 : 0.95, account === "claw3" ? 1 : 160);
+    expect(await say("expiring", "#a")).toBe("claw3 answers #a");
+    seeWeek("claw3", 0.98, 160);
+    seeWeek("claw2", 0.1, 1);
+    expect(await say("expiring", "#b")).toBe("claw3 answers #a #b");
+  });
+
+  test("the reserve stops a gateway turn, and not a terminal's", async () => {
+    for (const account of ALL) seeWeek(account, account === "claw1" ? 0.75 : 1, 24);
+    await expect(say("reserved", "#a")).rejects.toThrow(/claw1 is keeping the last 30%/);
+    const { stdout } = await world.home.cli(["run", "-p", "#mine"]);
+    expect(stdout).toContain("claw1 answers #mine");
+  });
+});
