@@ -33,7 +33,7 @@ A workload file, with times in seconds from the start:
     "turns": [{ "at": 12.5, "session": "s1", "warmCost": 14, "coldCost": 52 }] }`;
 
 const RULES =
-  "A turn is served if both windows have room as it starts, and is dropped if no account has. The manual strategy stays on the first account. A turn is warm within an hour of its conversation's last turn on that account. Model caps, reserves and the cost of warm-up turns are left out.";
+  "A turn is served if both windows have room as it starts, and is dropped if no account has. The manual strategy stays on the first account. A turn is warm within an hour of its conversation's last turn on that account. Warm-up turns cost nothing, and start the accounts' windows evenly spread. Model caps and reserves are left out.";
 
 type Chosen = Shape & { workload?: string; builtin?: Recipe["hours"]; transcripts?: true };
 

@@ -20,12 +20,14 @@ export class Quota {
   readonly #options: QuotaOptions;
   #short = 0;
   #closesAt: number | undefined;
-  #warmsAt = 0;
+  #warmsAt: number;
   #weekly = 0;
   #resetsAt: number;
   readonly #unseen: { at: number; readings: Reading[] }[] = [];
 
-  constructor(plan: Workload["accounts"][number], options: QuotaOptions) {
+  /** `phase` is the share of a window that passes before the first warm-up. */
+  constructor(plan: Workload["accounts"][number], options: QuotaOptions, phase: number) {
+    this.#warmsAt = phase * FIVE_HOURS;
     this.#plan = plan;
     this.#options = options;
     this.#resetsAt = plan.weeklyResetAt;

@@ -30,7 +30,9 @@ function serverFor(situation: Situation, quotas: ReadonlyMap<string, Quota>, at:
 /** Plays a workload, whose turns are in order of time, through the production choice function. */
 export function replay({ accounts, turns }: Workload, policy: Policy, options: ReplayOptions = {}): Outcome {
   const { readingAge = 0, warmUp = false, strategy, onTurn } = options;
-  const quotas = new Map(accounts.map((plan) => [plan.id, new Quota(plan, { readingAge, warmUp })]));
+  const quotas = new Map(
+    accounts.map((plan, index) => [plan.id, new Quota(plan, { readingAge, warmUp }, index / accounts.length)]),
+  );
   const all = [...quotas.values()];
   const members = accounts.map(({ id, fiveHour }) => ({ id, enabled: true, planSize: fiveHour }));
   const evidence = new Map([...quotas].map(([id, quota]) => [id, quota.evidence]));

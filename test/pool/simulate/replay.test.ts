@@ -71,6 +71,11 @@ describe("windows", () => {
     expect(play([account("a", 10)], times).path).toBe("a--");
     expect(play([account("a", 10)], times, {}, { warmUp: true }).path).toBe("a-a");
   });
+
+  test("warm-up does not put the accounts in step", () => {
+    const times = [4 * HOUR, 4 * HOUR, 5 * HOUR, 7.5 * HOUR - 1, 7.5 * HOUR];
+    expect(play([account("a", 10), account("b", 10)], times, {}, { warmUp: true }).path).toBe("aba-b");
+  });
 });
 
 describe("old readings", () => {
