@@ -12,7 +12,7 @@ export interface Step {
 }
 
 /** A conversation's script. About one turn in three meets a fault. */
-export function script(seed: number, turns: number, faults: Fault[]): Step[] {
+export function script(seed: number, turns: number, faults: Fault[]): Promise<Step[]> {
   const fault = fc.oneof(
     { weight: 2, arbitrary: fc.constant(undefined) },
     { weight: 1, arbitrary: fc.constantFrom(...faults) },

@@ -29,8 +29,12 @@ interface Turn extends Step {
   answered?: boolean;
 }
 
-const turnsOf = (conversation: string, steps: Step[]): Turn[] =>
-  steps.map((step, index) => ({ ...step, conversation, tag: `#${conversation}-${index}` }));
+const conversations = (prefix: string, length: number, seed: number, turns: number, faults: Fault[]) =>
+  Array.fromAsync({ length }, async (_, number): Promise<Turn[]> => {
+    const conversation = `${prefix}${number}`;
+    const steps = await script(seed + number, Math.ceil(turns), faults);
+    return steps.map((step, index) => ({ ...step, conversation, tag: `#${conversation}-${index}` }));
+  });
 const userOf = ({ body }: ModelRequest) => JSON.parse(body.metadata.user_id);
 
 function footprint(pid: number) {
@@ -45,12 +49,8 @@ function footprint(pid: number) {
 test("eight conversations and two terminals on four accounts survive every fault", { timeout: 3_600_000 }, async () => {
   const { api, gateway, home } = world;
   const outages = new Outages(world);
-  const chats = Array.from({ length: 8 }, (_, index) =>
-    turnsOf(`g${index}`, script(SEED * 100 + index, Math.ceil(TURNS / 8), [...API_FAULTS, "cancel", "kill"])),
-  );
-  const screens = [0, 1].map((index) =>
-    turnsOf(`t${index}`, script(SEED * 100 + 50 + index, Math.ceil(TURNS / 20), API_FAULTS)),
-  );
+  const chats = await conversations("g", 8, SEED * 100, TURNS / 8, [...API_FAULTS, "cancel", "kill"]);
+  const screens = await conversations("t", 2, SEED * 100 + 50, TURNS / 20, API_FAULTS);
   const byTag = new Map([...chats, ...screens].flat().map((turn) => [turn.tag, turn]));
   const wrong: string[] = [];
   const uuids = new Map<string, string>();
