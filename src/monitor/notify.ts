@@ -39,7 +39,8 @@ function linuxCalls({ title, body }: Notice): Call[] {
     `${service}.Notify`,
   ];
   // gdbus parses each argument as a GVariant, whose strings are quoted like JSON's.
-  const values = [APP, 0, "", title, markup, [], {}, -1].map((value) => JSON.stringify(value));
+  const texts = ["", title, markup].map((text) => JSON.stringify(text));
+  const values = [JSON.stringify(APP), "uint32 0", ...texts, "@as []", "@a{sv} {}", "-1"];
   return [
     // notify-send expands backslash escapes in the body.
     { argv: ["notify-send", `--app-name=${APP}`, "--", title, markup.replaceAll("\\", "\\\\")] },
