@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { codeOf, Fault } from "../../../schemas/fault.ts";
 import type { SessionRow } from "../../pool/store/sessions.ts";
 import type { Ask } from "../ask.ts";
-import { controlKey, RESET_MODES } from "./keys.ts";
+import { ALTERNATE, controlKey, RESET_MODES } from "./keys.ts";
 
 /** Shows a session in this terminal until Ctrl with `detachKey` is pressed, or the session ends. Says which. */
 export async function attach(
@@ -31,11 +31,17 @@ export async function attach(
   stdout.on("resize", () => send(size()));
   for (const signal of ["SIGTERM", "SIGHUP"]) process.once(signal, () => resolve("detached"));
   socket.on("error", () => {}).once("close", () => resolve("ended"));
+  // Leaving the alternate screen moves the cursor, even when that screen is not in use.
+  let isAlternate = false;
+  socket.on("data", (chunk: Buffer) => {
+    const [entered, left] = [chunk.lastIndexOf(ALTERNATE.on), chunk.lastIndexOf(ALTERNATE.off)];
+    if (entered !== left) isAlternate = entered > left;
+  });
   socket.pipe(stdout, { end: false });
 
   const outcome = await promise;
   socket.unpipe(stdout).destroySoon();
   stdin.setRawMode(false).destroy();
-  stdout.write(`${RESET_MODES}\n`);
+  stdout.write(`${isAlternate ? ALTERNATE.off : ""}${RESET_MODES}\n\x1b[J`);
   return outcome;
 }

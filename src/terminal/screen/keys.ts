@@ -16,5 +16,8 @@ const REPORTS = new RegExp(
 
 export const holdsKeys = (input: string) => input.replace(REPORTS, "") !== "";
 
-/** Undoes what a full-screen program may have set: its screen, mouse, paste, focus and key modes, cursor and colours. */
-export const RESET_MODES = `${["?1049l", "?1000l", "?1002l", "?1003l", "?1006l", "?1004l", "?2004l", "?2031l", "<u", ">4m", "?25h", "0m"].map((code) => `\x1b[${code}`).join("")}`;
+export const ALTERNATE = { on: "\x1b[?1049h", off: "\x1b[?1049l" };
+
+const MODES_OFF = ["?1000l", "?1002l", "?1003l", "?1006l", "?1004l", "?2004l", "?2031l", "<u", ">4m", "?25h", "0m"];
+/** Undoes what a full-screen program may have set: its mouse, paste, focus and key modes, cursor and colours. */
+export const RESET_MODES = MODES_OFF.map((code) => `\x1b[${code}`).join("");

@@ -18,6 +18,9 @@ export interface News {
   typed?: string;
   /** A hook answered in place of a prompt. */
   blocked?: boolean;
+  /** How many prompts have joined the queue, less those that have left it; and whether one left after the last answer. */
+  queued: number;
+  dequeued?: boolean;
   permissionMode?: string;
   customTitle?: string;
   aiTitle?: string;
@@ -28,6 +31,8 @@ function note(news: News, row: JsonObject, at: number): void {
   news.customTitle ??= asText(row.customTitle);
   news.aiTitle ??= asText(row.aiTitle);
   if (row.type === "system" && row.preventContinuation) news.blocked = true;
+  if (row.type === "queue-operation") news.queued += row.operation === "enqueue" ? 1 : -1;
+  if (row.operation === "dequeue" && !news.answer) news.dequeued = true;
   if (row.type === "user") {
     news.askedAt ??= at || undefined;
     news.prompt ??= asText(row.promptId);
@@ -40,13 +45,23 @@ function note(news: News, row: JsonObject, at: number): void {
   if (model && !row.error) news.served ??= { model };
 }
 
-/** Follows the rows that a transcript gains after a time. The cost does not depend on how long it already is. */
+/** Claude Code may take its last rows back, so reading stops at any of the latest few. */
+const LANDMARKS = 32;
+
+/** What tells a row from every other. Rows without one, such as titles, are written again and again. */
+const landmarkOf = (row: JsonObject) =>
+  asText(row.uuid) ?? (row.type === "queue-operation" ? `${asText(row.operation)} ${timeOf(row)}` : undefined);
+
+/**
+ * Follows the rows that a transcript gains after a time. The cost does not depend on how long it already is. Only the
+ * first reading goes by the time, so a clock that is set back hides nothing.
+ */
 export class Follower {
   readonly file: string;
-  readonly #since: number;
+  #since: number;
   readonly #onNews: (news: News) => void;
   #watcher: FSWatcher | undefined;
-  #lastRow: unknown;
+  #landmarks: string[] = [];
   #reading: Promise<void> = Promise.resolve();
   #queued = false;
 
@@ -80,18 +95,22 @@ export class Follower {
 
   async #readNew(): Promise<void> {
     this.#queued = false;
-    const news: News = {};
-    let latest: unknown;
+    const news: News = { queued: 0 };
+    const passed: string[] = [];
     const walk = async () => {
+      let old = 0;
       for await (const row of rowsFromEnd(this.file)) {
-        const at = timeOf(row);
-        if (row.uuid && (row.uuid === this.#lastRow || at < this.#since)) return;
-        latest ??= row.uuid;
-        if (!isSubagent(row)) note(news, row, at);
+        const [at, landmark] = [timeOf(row), landmarkOf(row)];
+        if (landmark && this.#landmarks.includes(landmark)) return;
+        if (landmark) passed.push(landmark);
+        if (landmark && (old > 0 || at < this.#since)) old += 1;
+        if (old === LANDMARKS) return;
+        if (old === 0 && !isSubagent(row)) note(news, row, at);
       }
     };
     await walk().catch(ifMissing(undefined));
-    this.#lastRow = latest ?? this.#lastRow;
+    this.#landmarks = [...passed, ...this.#landmarks].slice(0, LANDMARKS);
+    this.#since = Number.NEGATIVE_INFINITY;
     this.#onNews(news);
   }
 }

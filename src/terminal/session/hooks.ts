@@ -1,4 +1,3 @@
-import { on } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../schemas/fault.ts";
 import { asList, asText, type JsonObject } from "../../../schemas/json.ts";
@@ -6,13 +5,10 @@ import { plain } from "../../../schemas/text.ts";
 import { noteIdentity } from "../../claude/identity.ts";
 import type { HookAnswer } from "../ask.ts";
 import { retryDelay } from "../run.ts";
-import type { News } from "./follow.ts";
 import type { Leg } from "./leg.ts";
 import { runPoolCommand, slashCommandIn } from "./slash.ts";
 import { dueMove, moveIfAtRest, planSwitch } from "./steer.ts";
 
-/** A row reaches the transcript about a tenth of a second after its hook. */
-const ROW_TIMEOUT_MS = 10_000;
 /** Time for the status line to bring the turn's reading, and for `claude` to say that it is idle. */
 const SETTLE_MS = 1000;
 const RETRY_MESSAGE = "The last request failed with a passing API error. Continue from where you left off.";
@@ -26,22 +22,6 @@ const instead = (reason: string) =>
     reason,
     hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true },
   });
-
-/** Whether the transcript comes to show something soon. */
-async function shows(leg: Leg, test: (news: News) => boolean): Promise<boolean> {
-  const poll = setInterval(() => leg.catchUp(), 250);
-  try {
-    for await (const [news] of on(leg, "news", { signal: AbortSignal.timeout(ROW_TIMEOUT_MS) })) {
-      if (test(news)) return true;
-      if (leg.isOver) break;
-    }
-  } catch {
-    // It timed out.
-  } finally {
-    clearInterval(poll);
-  }
-  return false;
-}
 
 /** Answers the hooks of one `claude`. */
 export class Hooks {
@@ -82,7 +62,10 @@ export class Hooks {
     if (!isRetry) this.#retries = 0;
     this.#prompts += 1;
     await noteIdentity(world.store, leg.account, world.now()).catch(() => {});
-    const mayMove = leg.phase.kind === "quiet" || (leg.phase.kind === "failed" && leg.wanted && !isRetry);
+    // A prompt from the queue, or one that joins it, may have others and a draft behind it.
+    await leg.catchUp();
+    const isBetweenTurns = leg.phase.kind === "quiet" || (leg.phase.kind === "failed" && leg.wanted && !isRetry);
+    const mayMove = isBetweenTurns && !leg.hasQueue;
     leg.phase = { kind: "occupied" };
     leg.notice = undefined;
     const move = mayMove ? await dueMove(leg) : undefined;
@@ -92,9 +75,9 @@ export class Hooks {
       return {};
     }
     // Stopped this way, the prompt is written to the transcript whole, images and all, and no request is made.
-    shows(leg, ({ prompt: id }) => id !== undefined && id === (leg.promptId ?? id)).then(
-      (isKept) => isKept && leg.move({ ...move, carry: "prompt" }),
-    );
+    leg
+      .shows(({ prompt: id }) => id !== undefined && id === (leg.promptId ?? id))
+      .then((isKept) => isKept && leg.move({ ...move, carry: "prompt" }));
     const where = move.to.kind === "serve" ? `on ${move.to.account}` : "when quota returns";
     return printing({ continue: false, stopReason: `multi-clawd takes this prompt up ${where}.` });
   }
@@ -104,7 +87,7 @@ export class Hooks {
     if (name === "pool") return runPoolCommand(words, leg.session.world, process.stdout.columns || 80);
     const { message, act } = await planSwitch(leg, words[0], true);
     // Ending `claude` before it has taken the answer would leave the command in the conversation as a prompt.
-    shows(leg, ({ blocked }) => blocked === true).then(act);
+    leg.shows(({ blocked }) => blocked === true).then(act);
     return message;
   }
 
@@ -112,7 +95,7 @@ export class Hooks {
   async #onFailure(): Promise<HookAnswer> {
     const leg = this.#leg;
     const prompts = this.#prompts;
-    if (leg.phase.kind !== "failed") await shows(leg, () => leg.phase.kind === "failed");
+    if (leg.phase.kind !== "failed") await leg.shows(() => leg.phase.kind === "failed");
     const { phase } = leg;
     if (phase.kind !== "failed" || phase.failure.kind !== "other") return {};
     const delay = retryDelay(leg.session.picker, phase.error, this.#retries++);

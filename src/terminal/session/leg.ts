@@ -1,4 +1,4 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter, on } from "node:events";
 import { join } from "node:path";
 import type { Account } from "../../../schemas/config/checked.ts";
 import { asText, dig, type JsonObject } from "../../../schemas/json.ts";
@@ -60,6 +60,7 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
   hasServed = false;
   /** Set once it is being replaced, or has exited. */
   isOver = false;
+  #queue = { waiting: 0, isUnanswered: false };
   readonly #startedAt: number;
   #askedAt: number;
   #follower: Follower | undefined;
@@ -119,6 +120,27 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
     await this.#follower?.read();
   }
 
+  /** Whether the transcript comes to show something soon. A row lands about a tenth of a second after its hook. */
+  async shows(test: (news: News) => boolean, timeoutMs = 10_000): Promise<boolean> {
+    const poll = setInterval(() => this.catchUp(), 250);
+    try {
+      for await (const [news] of on(this, "news", { signal: AbortSignal.timeout(timeoutMs) })) {
+        if (test(news)) return true;
+        if (this.isOver) break;
+      }
+    } catch {
+      // It timed out.
+    } finally {
+      clearInterval(poll);
+    }
+    return false;
+  }
+
+  /** Prompts typed during a turn are held in memory alone until theirs begins. */
+  get hasQueue(): boolean {
+    return this.#queue.waiting > 0 || this.#queue.isUnanswered;
+  }
+
   move(move: Move): void {
     if (this.isOver) return;
     this.isOver = true;
@@ -143,6 +165,10 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
   #hear(news: News): void {
     const { conversation, world, listing } = this.session;
     noteNews(conversation, news);
+    this.#queue = {
+      waiting: Math.max(0, this.#queue.waiting + news.queued),
+      isUnanswered: news.dequeued ?? (this.#queue.isUnanswered && !news.answer),
+    };
     if (news.typed && news.typed === this.promptId) this.box = "empty";
     if (news.served) {
       if (!conversation.modelKnown) this.#runs(news.served.model, false);

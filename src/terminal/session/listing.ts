@@ -23,7 +23,8 @@ export class Listing {
     if (this.#open?.row.conversation !== id) this.end();
     const { world, picker } = this.#run;
     const before = this.#open?.row;
-    const title = titleOf(conversation) ?? before?.title ?? null;
+    const earlier = before ?? world.store.sessions.recent(world.now()).find((row) => row.conversation === id);
+    const title = titleOf(conversation) ?? earlier?.title ?? null;
     if (before?.account === account.id && before.title === title && !turn) return;
     const row: SessionRow = {
       id: this.#folder.id,

@@ -15,6 +15,8 @@ import { statusLineCommand } from "./plugin.ts";
 /** The account that a session is leaving, and what it takes along. */
 export type Departure = Omit<Move, "to"> & { from: Account };
 
+/** Other sessions use the siblings while this one is idle, and resets come nearer. */
+const REFRESH_S = 60;
 const EFFORTS = /^(low|medium|high|xhigh|max)$/;
 /** Claude Code does not continue a turn that a hook stopped, so it is asked to. */
 const TAKE_UP = "Go ahead with the prompt above.";
@@ -54,7 +56,12 @@ async function opening({ args, picker, world, conversation }: Session, { launch,
 }
 
 /** How to start `claude` on an account, with the conversation put where it will look. */
-export async function planLaunch(session: Session, choice: Admitted, plugin: string, departure: Departure | undefined) {
+export async function planLaunch(
+  session: Session,
+  choice: Admitted,
+  plugins: string[],
+  departure: Departure | undefined,
+) {
   const { picker, world, folder, visited } = session;
   const { args, env, transcript, isWorking } = await (departure
     ? reopening(session, choice, departure)
@@ -69,18 +76,22 @@ export async function planLaunch(session: Session, choice: Admitted, plugin: str
     transcript,
   });
   // The status line is also how usage is learnt, so it is ours even when it shows only the user's.
-  settings.statusLine = { ...statusLine, type: "command", command: statusLineCommand(folder) };
+  settings.statusLine = {
+    refreshInterval: REFRESH_S,
+    ...statusLine,
+    type: "command",
+    command: statusLineCommand(folder),
+  };
   const ours = withFlag(args, "--settings", folder.write("settings.json", settings));
   const command: Command = {
     program: session.claude,
-    args: wordsOf([...ours, ...parseArguments(["--plugin-dir", plugin])]),
+    args: wordsOf([...ours, ...parseArguments(plugins.flatMap((dir) => ["--plugin-dir", dir]))]),
     cwd: world.cwd,
     env: {
       ...launchEnv(inheritedEnv(world.env, departure !== undefined), choice.launch),
       ...env,
       MULTI_CLAWD_SESSION: folder.id,
       MULTI_CLAWD_LAUNCH: String(visited.length),
-      CLAUDE_CODE_RESUME_HINT_COMMAND: "multi-clawd run",
     },
   };
   return { command, statusLine, isWorking, resumes: transcript?.sessionId };

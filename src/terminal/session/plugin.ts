@@ -13,7 +13,6 @@ const SKILLS = {
 };
 
 const OPTIONS = {
-  SessionStart: { async: true },
   UserPromptSubmit: { timeout: 60 },
   Stop: { timeout: 5 },
   // It runs in the background, and wakes the model by exiting with 2. That retries a turn with no restart.

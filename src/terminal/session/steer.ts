@@ -9,6 +9,8 @@ import { allOut } from "../countdown.ts";
 import type { Need } from "../picker.ts";
 import type { Leg, Move, Session } from "./leg.ts";
 
+const QUEUE_MS = 5000;
+
 const isOut = (kind: Status["kind"]) => kind !== "ready" && kind !== "near";
 
 export const needOf = ({ conversation }: Session, current: Need["current"]): Need => ({
@@ -49,7 +51,10 @@ async function advise(leg: Leg, to: Move["to"]): Promise<void> {
 /** The account has refused a turn. */
 export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   const { picker } = leg.session;
-  if (!movesOn(failure) || leg.isOver) return;
+  if (!movesOn(failure)) return;
+  // The queue now runs into the same refusal, which writes its prompts to the transcript.
+  if (leg.hasQueue) await leg.shows(() => !leg.hasQueue, QUEUE_MS);
+  if (leg.isOver || leg.phase.kind === "quiet") return;
   const chosen = await wantedMove(leg);
   if (chosen) return leg.move({ to: chosen, carry: "work", cause: "user" });
   picker.reload();

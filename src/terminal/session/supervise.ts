@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { Fault, messageOf } from "../../../schemas/fault.ts";
 import { plain } from "../../../schemas/text.ts";
 import type { Admitted } from "../../claude/admit.ts";
@@ -11,6 +12,7 @@ import { RUNAWAY, type Run, runawayGuard } from "../run.ts";
 import { RunFolder } from "../run-folder.ts";
 import { directScreen } from "../screen/screen.ts";
 import { resumeCommand } from "../sessions.ts";
+import { forgetDraft, writeDraftPlugin } from "./draft.ts";
 import { Leg, type Move, type Session } from "./leg.ts";
 import { listen } from "./listen.ts";
 import { Listing } from "./listing.ts";
@@ -22,7 +24,7 @@ import { watchLeg } from "./watch.ts";
 /** Runs one `claude` after another in the same terminal, until one exits by itself. */
 class Supervisor {
   readonly #session: Session;
-  readonly #plugin: string;
+  readonly #plugins: string[];
   readonly #ending = relaySignals(() => this.#running?.leg.child);
   #running: { leg: Leg; launch: string; watch: ReturnType<typeof watchLeg> } | undefined;
   #departure: Departure | undefined;
@@ -31,7 +33,7 @@ class Supervisor {
 
   constructor(session: Session) {
     this.#session = session;
-    this.#plugin = writePlugin(session.folder);
+    this.#plugins = [writePlugin(session.folder), ...(process.env.NODRAFT ? [] : [writeDraftPlugin(session.folder)])];
   }
 
   async run(): Promise<number> {
@@ -46,14 +48,15 @@ class Supervisor {
     for (;;) {
       const choice = next.kind === "serve" ? next : await this.#wait(next);
       if (choice) await (prepared ?? this.#prepare(choice));
-      if (!choice || this.#ending.aborted) return this.#stopped();
+      if (!choice || this.#ending.aborted) return this.#end(this.#ending.reason);
       const leg = await this.#start(choice);
       const ending = await Promise.race([leg.child.exited, once(leg, "move").then(([move]) => move as Move)]);
       const isMove = typeof ending !== "number";
       prepared = isMove && ending.to.kind === "serve" ? this.#prepare(ending.to) : undefined;
       const code = await this.#finish(leg, isMove);
-      if (!isMove || this.#ending.aborted) return code;
+      if (!isMove || this.#ending.aborted) return this.#end(code);
       if (ending.cause !== "user" && !maySwap()) throw new Fault(RUNAWAY, { next: this.#resumeCommand() });
+      if (ending.cause !== "limit") forgetDraft(folder);
       this.#announce(leg, ending);
       next = ending.to;
       this.#departure = { from: leg.account, carry: ending.carry, cause: ending.cause };
@@ -69,10 +72,11 @@ class Supervisor {
     return conversation.id && resumeCommand({ conversation: conversation.id, project: picker.project?.name ?? null });
   }
 
-  #stopped(): number {
-    const command = this.#resumeCommand();
-    if (command) this.#tell(`Resume later with: ${command}`);
-    return this.#ending.reason;
+  /** The command that `claude` offers as it exits would look in the native login's folder alone. */
+  #end(code: number): number {
+    const { file } = this.#session.conversation;
+    if (file && existsSync(file)) this.#tell(`Resume on any account with: ${this.#resumeCommand()}`);
+    return code;
   }
 
   #announce({ account, model }: Leg, { to, cause }: Move): void {
@@ -108,7 +112,7 @@ class Supervisor {
     const { command, statusLine, isWorking, resumes } = await planLaunch(
       session,
       choice,
-      this.#plugin,
+      this.#plugins,
       this.#departure,
     );
     const leg = new Leg(session, choice, screen.start(command), { kind: isWorking ? "occupied" : "quiet" });
@@ -121,7 +125,7 @@ class Supervisor {
     if (resumes) {
       picker.sit(resumes, leg.account, conversation.model, choice);
       leg.adopt(resumes);
-    } else conversation.id = undefined;
+    } else Object.assign(conversation, { id: undefined, file: undefined });
     return leg;
   }
 

@@ -1,0 +1,119 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import {
+  claudeOf,
+  converse,
+  exhaustAtTurn,
+  isAnswered,
+  isOn,
+  say,
+  toolCall,
+  trailOf,
+  turnsWith,
+} from "../../support/session.ts";
+import { isRunning } from "../../support/tmux.ts";
+import { until } from "../../support/until.ts";
+import { pooledWorld } from "../world.ts";
+
+test("rule 13: a move follows /clear, /resume and /model, and --resume finds the conversation from any account", async () => {
+  const { api, open, sessions } = await pooledWorld(["a", "b", "c"]);
+  const terminal = await open(["run", "--name", "first \x1b[31m$(talk)", "#one"]);
+  await isAnswered(terminal, "a answers #one");
+  const [{ conversation }] = await sessions();
+  await say(terminal, "/clear");
+  await until(async () => !(await terminal.screen()).includes("a answers"), "an empty screen");
+  await say(terminal, "/model sonnet");
+  await terminal.sees(/ a · Sonnet/);
+  api.account("a").exhaust();
+  await converse(terminal, "#two", "b answers #two");
+  expect(turnsWith(api, "#two").at(-1)!.model).toContain("sonnet");
+
+  await say(terminal, `/resume ${conversation}`);
+  await terminal.sees("a answers #one");
+  api.account("b").exhaust();
+  await converse(terminal, "#three", "c answers #one #three");
+  await terminal.close();
+
+  api.reset();
+  const again = await open(["run", "--account", "a", "--resume", conversation, "#four"]);
+  await isAnswered(again, "a answers #one #three #four");
+  const listed = await sessions();
+  expect(listed).toMatchObject([
+    { conversation, account: "a", running: true, title: expect.stringContaining("$(talk)") },
+    { account: "b", running: false },
+  ]);
+});
+
+test("rule 15: a move keeps the permission mode that the user went to, and what the first account forbade", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b"]);
+  home.write(".claude-a/settings.json", { permissions: { deny: ["Bash(touch:*)"] } });
+  home.write(".claude-b/settings.json", { permissions: { allow: ["Bash"], defaultMode: "auto" } });
+  const terminal = await open(["run", "--permission-mode", "auto"]);
+  await isOn(terminal, "a");
+  await terminal.press("BTab");
+  await until(async () => !(await terminal.screen()).includes("auto mode on"), "the next mode");
+  await terminal.press("BTab");
+  await terminal.sees("accept edits on");
+  exhaustAtTurn(api, "a");
+  await converse(terminal, `#one ${toolCall("touch made")}`, "b answers #one");
+  await terminal.sees("accept edits on");
+  expect(JSON.stringify(turnsWith(api, "#one").at(-1)!.body.messages.at(-1))).toMatch(/denied/);
+  expect(() => readFileSync(join(home.work, "made"))).toThrow(/ENOENT/);
+});
+
+test("the user's hooks, --settings, status line, default arguments, aliases and synced skills all hold after a move", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b"], {
+    terminal: {
+      args: ["--model", "haiku"],
+      aliases: [{ name: "terse", args: ["--append-system-prompt", "Be terse."] }],
+    },
+    sync: { kinds: ["skills"] },
+  });
+  const hooks = (name: string) => ({ Stop: [{ hooks: [{ type: "command", command: `echo ${name} >> ~/stops` }] }] });
+  const statusLine = { type: "command", command: 'echo "my line $(grep -c \'"model"\')"' };
+  const own = home.write(".claude-a/settings.json", { hooks: hooks("user"), statusLine });
+  const before = readFileSync(own, "utf8");
+  const terminal = await open([
+    "run",
+    "terse",
+    "--settings",
+    home.write("flag.json", { hooks: hooks("flag") }),
+    "#one",
+  ]);
+  await isAnswered(terminal, "a answers #one");
+  await terminal.sees(/my line 1\n +a · Haiku/);
+
+  home.write(".claude-a/skills/juggle/SKILL.md", "---\nname: juggle\ndescription: Juggles clubs\n---\nJuggle.");
+  api.account("a").exhaust();
+  await converse(terminal, "#two", "b answers #one #two");
+  await terminal.sees(/my line 1\n +b · Haiku/);
+  await converse(terminal, "#three", "b answers #one #two #three");
+  const last = JSON.stringify(turnsWith(api, "#three").at(-1)!.body);
+  expect([last.includes("Be terse."), last.includes("juggle")]).toEqual([true, true]);
+  expect(readFileSync(join(home.dir, "stops"), "utf8").trim().split("\n").sort().join()).toBe("flag,flag,flag,user,user,user");
+  expect(readFileSync(own, "utf8")).toBe(before);
+});
+
+test("with all hooks disabled, a limit still moves the session", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b"]);
+  for (const id of ["a", "b"]) home.write(`.claude-${id}/settings.json`, { disableAllHooks: true });
+  exhaustAtTurn(api, "a");
+  await isAnswered(await open(["run", "#one"]), "b answers #one");
+  expect(trailOf(api, "#one")).toEqual(["a:429", "b:200"]);
+});
+
+test("resizes and signals pass through, and a hook that cannot reach us harms nothing", async () => {
+  const { home, open } = await pooledWorld(["a"]);
+  const terminal = await open(["run"]);
+  await isOn(terminal, "a");
+  await terminal.resize(70, 30);
+  await terminal.sees(/^─{70}$/m);
+  const claude = await claudeOf(terminal);
+  rmSync(join(/--plugin-dir (\S+)/.exec(claude.command)![1], "..", "socket"));
+  await converse(terminal, "#one", "a answers #one");
+  expect(await terminal.screen()).not.toMatch(/error/i);
+  process.kill(await terminal.pid(), "SIGTERM");
+  expect(await terminal.exitCode()).toBe(143);
+  expect(await isRunning(home, claude.pid)).toBe(false);
+});
