@@ -1,12 +1,13 @@
-// The real interactive `claude` in tmux, with every time taken at the stand-in API.
+// The real interactive `claude` in tmux, with requests timed at the stand-in API.
 // A swap runs from the refusal to the request on the next account. Its floor is a bare `claude --resume` of the same
 // transcript, from the start of the process to its request. A long transcript is a short conversation after rows of
 // earlier branches. The default sizes are none and 50 MB; TRANSCRIPT_MB=200 adds another.
 // The hook and the status line are timed against a live session. Idle memory and CPU come from /proc, so Linux only.
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, globSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { parseObject } from "../schemas/json.ts";
 import { slugOf } from "../src/claude/transcripts.ts";
 import { StandInApi } from "../test/support/api/index.ts";
 import { CLI, Home, ROOT } from "../test/support/home.ts";
@@ -16,10 +17,10 @@ import { toolResultRow } from "../test/support/transcript.ts";
 import { until } from "../test/support/until.ts";
 import { interleave, reportRatio, reportValue, timed } from "./measure.ts";
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 /** Long enough for a session to have finished starting, as one that meets a limit has. */
 const SETTLE_MS = 2500;
-const IDLE_MS = 30_000;
+const IDLE_MS = 20_000;
 
 const api = await StandInApi.start();
 const home = new Home(api);
@@ -42,6 +43,20 @@ async function during<T>(argv: string[], env: object, measure: (terminal: Termin
 }
 
 const toRequest = (argv: string[], env = {}) => during(argv, env, async (_, at) => (await served()).at - at());
+
+/** Claude Code notes when it first became idle. */
+const toPrompt = (argv: string[], env = {}) =>
+  during(argv, env, async (_, at) => {
+    const records = () =>
+      globSync(join(home.dir, ".claude-a/sessions/*.json")).map((file) => parseObject(readFileSync(file, "utf8")));
+    const ready = await until(
+      () => records().find((record) => record?.status === "idle"),
+      "the prompt box",
+      60_000,
+      200,
+    );
+    return Number(ready.statusUpdatedAt) - at();
+  });
 
 async function measureSwap(megabytes: number): Promise<void> {
   const session = randomUUID();
@@ -109,11 +124,11 @@ async function measureIdle(what: string, pid: number): Promise<void> {
 }
 
 try {
-  const launch = await interleave(ROUNDS * 2 + 1, {
-    bare: () => toRequest(["claude", "#go"], bare("a")),
-    pooled: () => toRequest(run("#go")),
+  const launch = await interleave(ROUNDS + 4, {
+    bare: () => toPrompt(["claude"], bare("a")),
+    pooled: () => toPrompt(run()),
   });
-  reportRatio("run, to the first request", launch.pooled, { name: "claude", ms: launch.bare }, 1.25);
+  reportRatio("run, to the prompt box", launch.pooled, { name: "claude", ms: launch.bare }, 1.25);
   for (const size of [0, 50, ...(process.env.TRANSCRIPT_MB ? [Number(process.env.TRANSCRIPT_MB)] : [])])
     await measureSwap(size);
   for (const flags of [[], ["--attachable"]]) {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { copyFile, link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { ifMissing } from "../../schemas/fault.ts";
@@ -9,7 +8,7 @@ async function share(from: string, to: string): Promise<void> {
   const [source, target] = await Promise.all([stat(from), stat(to).catch(ifMissing(undefined))]);
   if (target && target.size >= source.size) return;
   await mkdir(dirname(to), { recursive: true, mode: 0o700 });
-  const staged = `${to}.${randomUUID()}.tmp`;
+  const staged = `${to}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   try {
     await link(from, staged).catch(() => copyFile(from, staged));
     await rename(staged, to);

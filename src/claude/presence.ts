@@ -7,6 +7,8 @@ export interface Presence {
   sessionId: string;
   /** No turn, dialog or background shell is under way. */
   idle: boolean;
+  /** A dialog waits for the user. */
+  waiting: boolean;
   remoteControl: boolean;
 }
 
@@ -14,5 +16,11 @@ export async function readPresence(folder: string, pid: number | undefined): Pro
   const record = await readJson(join(folder, "sessions", `${pid}.json`)).catch(() => undefined);
   const sessionId = asText(record?.sessionId);
   if (!sessionId) return undefined;
-  return { sessionId, idle: record?.status === "idle", remoteControl: Boolean(record?.bridgeSessionId) };
+  const status = record?.status;
+  return {
+    sessionId,
+    idle: status === "idle",
+    waiting: status === "waiting",
+    remoteControl: Boolean(record?.bridgeSessionId),
+  };
 }

@@ -36,6 +36,10 @@ export function startChild(
     // Windows has no signals, and ending `claude.cmd` alone would leave the program under it running.
     else if (child.exitCode === null) spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"]);
   };
+  // If this process fails, or its output is closed, `claude` must not go on alone.
+  const end = () => kill("SIGTERM");
+  process.once("exit", end);
+  child.once("exit", () => process.off("exit", end));
   return { pid: child.pid, kill, exited, process: child };
 }
 

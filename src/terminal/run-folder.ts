@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -20,7 +19,8 @@ function makeUnder(stateDir: string, id: string): string {
 
 /** A run's socket, plugin and settings, where only the user can reach them. It goes when the process does. */
 export class RunFolder {
-  readonly id = randomBytes(3).toString("hex");
+  /** A name, not a secret. Loading `node:crypto` for it would slow every launch. */
+  readonly id = Math.random().toString(16).slice(2, 8).padEnd(6, "0");
   readonly dir: string;
   readonly socket: string;
 
@@ -33,8 +33,8 @@ export class RunFolder {
     } catch {
       this.dir = temporary();
     }
-    const pipe = `\\\\.\\pipe\\multi-clawd-${randomBytes(16).toString("hex")}`;
-    this.socket = process.platform === "win32" ? pipe : join(this.dir, "socket");
+    const isWindows = process.platform === "win32";
+    this.socket = isWindows ? `\\\\.\\pipe\\multi-clawd-${crypto.randomUUID()}` : join(this.dir, "socket");
     process.once("exit", () => rmSync(this.dir, { recursive: true, force: true }));
   }
 

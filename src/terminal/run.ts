@@ -43,6 +43,8 @@ export function retryDelay({ settings }: Pick<Picker, "settings">, error: unknow
 /** The variables with which a resumed `claude` carries its unfinished turn on. */
 export const continuationEnv = (message: string | undefined): Record<string, string> => ({
   CLAUDE_CODE_RESUME_INTERRUPTED_TURN: "1",
+  // By default a refusal from some hours ago is too old to carry on, and the wait for a weekly reset is longer.
+  CLAUDE_CODE_RESUME_INTERRUPTED_TURN_MAX_AGE_MS: String(366 * 86_400_000),
   ...(message && { CLAUDE_CODE_RESUME_PROMPT: message }),
 });
 
@@ -51,6 +53,7 @@ export const continuationEnv = (message: string | undefined): Record<string, str
  * gives them to a run, they are for its first launch alone.
  */
 export function inheritedEnv(env: NodeJS.ProcessEnv, isLater = false): NodeJS.ProcessEnv {
-  const { CLAUDE_CODE_RESUME_INTERRUPTED_TURN: _turn, CLAUDE_CODE_RESUME_PROMPT: _prompt, ...rest } = env;
-  return isLater || env.MULTI_CLAWD_SESSION ? rest : env;
+  if (!isLater && !env.MULTI_CLAWD_SESSION) return env;
+  const ours = continuationEnv("any");
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !(name in ours)));
 }

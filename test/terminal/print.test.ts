@@ -112,3 +112,25 @@ test("a signal reaches claude, and leaves nothing running", async () => {
   expect((await child).exitCode).toBe(143);
   expect(await isRunning(home, claude.pid)).toBe(false);
 });
+
+test("the runaway guard stops after 20 swaps in 10 minutes", async () => {
+  const ids = Array.from({ length: 22 }, (_, index) => `a${index}`);
+  const { api, home } = await pooledWorld(ids);
+  for (const id of ids) api.account(id).exhaust();
+  const { exitCode, stderr } = await home.cli(["run", "-p", "#one"]);
+  expect(exitCode).toBe(1);
+  expect(stderr).toContain("Stopped after 20 swaps in 10 minutes");
+  expect(api.trail("#one")).toHaveLength(21);
+});
+
+test.for([
+  [["--project", "nobody"], "is no project"],
+  [["--account", "nobody"], "is no account"],
+  [["--bare"], "--bare makes claude ignore"],
+  [["-p", "--output-format", "xml"], "--output-format must be"],
+] as const)("run %j is refused before anything starts", async ([args, message]) => {
+  const { api, home } = await pooledWorld(["a"]);
+  const { exitCode, stderr } = await home.cli(["run", ...args]);
+  expect([exitCode, api.requests]).toEqual([2, []]);
+  expect(stderr).toContain(message);
+});

@@ -14,6 +14,8 @@ export interface Progress {
   model?: string;
   permissionMode?: string;
   hasRunTools: boolean;
+  /** A refused turn has had no result yet. */
+  isOwed?: boolean;
 }
 
 export interface Relay<Next> {
@@ -27,6 +29,7 @@ export interface Relay<Next> {
 
 function follow(progress: Progress, record: JsonObject): void {
   if (record.type === "system") progress.permissionMode = asText(record.permissionMode) ?? progress.permissionMode;
+  if (record.type === "result") progress.isOwed = false;
   if (record.subtype === "init")
     Object.assign(progress, { id: asText(record.session_id), model: asText(record.model) });
   progress.hasRunTools ||= asList(dig(record, "message", "content")).some((block) => dig(block, "type") === "tool_use");
@@ -59,6 +62,7 @@ export async function relay<Next>(stdout: Readable, choice: Admitted, relay: Rel
     error = record?.type === "assistant" ? record.error : error;
     if (record?.type === "result" && record.is_error && observer.failure) {
       const next = await recover(observer.failure, error);
+      progress.isOwed = Boolean(next);
       if (next) return next;
     }
     const isRejection = dig(record, "rate_limit_info", "status") === "rejected";

@@ -22,7 +22,7 @@ export function launchPlanner(run: Run, tell: (message: string) => void) {
 
   return async (choice: Admitted, last: Admitted | undefined, { id, permissionMode }: Progress) => {
     const { account } = choice.launch;
-    const env = launchEnv(inheritedEnv(world.env), choice.launch);
+    const env = launchEnv(inheritedEnv(world.env, Boolean(last)), choice.launch);
     const from = hasFlag(run.args, "--no-session-persistence") ? undefined : last?.launch.account;
     const [transcript] = await Promise.all([
       from && takeAlong(id, from, account, cwd),

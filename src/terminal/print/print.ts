@@ -1,5 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Fault } from "../../../schemas/fault.ts";
 import { plain } from "../../../schemas/text.ts";
 import type { Admitted } from "../../claude/admit.ts";
 import { flagValue, hasFlag } from "../../claude/arguments.ts";
@@ -56,7 +57,7 @@ export class PrintRun {
           transcript,
         );
         const after = await relayed;
-        if (!after) return await child.exited;
+        if (!after) return await this.#exitCode(child);
         stdout.resume();
         await stopChild(child);
         [next, last, this.#child] = [after, choice, undefined];
@@ -64,6 +65,15 @@ export class PrintRun {
     } finally {
       process.stdin.destroy();
     }
+  }
+
+  /** A `claude` that finds no turn to carry on says nothing and exits with 0, which must not pass for an answer. */
+  async #exitCode(child: Child): Promise<number> {
+    const code = await child.exited;
+    if (code !== 0 || !this.#progress.isOwed) return code;
+    throw new Fault("claude did not carry the refused turn on", {
+      next: `multi-clawd run --resume ${this.#progress.id}`,
+    });
   }
 
   get #mayWait(): boolean {

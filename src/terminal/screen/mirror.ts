@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import type { IPty } from "@lydell/node-pty";
 import { SerializeAddon } from "@xterm/addon-serialize";
 import xterm from "@xterm/headless";
-import { codeOf, Fault } from "../../../schemas/fault.ts";
+import { Fault } from "../../../schemas/fault.ts";
 import { asNumber, asText, parseObject } from "../../../schemas/json.ts";
 import type { Ask } from "../ask.ts";
 import type { Child, Command } from "../child.ts";
@@ -37,11 +37,12 @@ export class Mirror implements Screen {
 
   static async open(): Promise<Mirror> {
     const pty = await import("@lydell/node-pty").catch((cause) => {
+      const system = `${process.platform}-${process.arch}`;
       throw new Fault(
-        `An attachable session needs the optional package @lydell/node-pty (${codeOf(cause) ?? "it did not load"})`,
+        `This copy of multi-clawd was not built on ${system}, and an attachable session needs one that was`,
         {
           cause,
-          next: "install multi-clawd again with optional packages, or run with --no-attachable",
+          next: "multi-clawd update --from <clone or git URL>, which builds it here; or run with --no-attachable",
         },
       );
     });
@@ -61,6 +62,12 @@ export class Mirror implements Screen {
   }
 
   start({ program, args, env, cwd }: Command): Child {
+    // Windows would hand a batch file's arguments to cmd.exe unescaped, where a prompt could run as a command.
+    if (/\.(cmd|bat)$/i.test(program)) {
+      throw new Fault(`An attachable session needs claude.exe, and ${program} is a batch file`, {
+        next: "multi-clawd config set claudePath <path of claude.exe>",
+      });
+    }
     const { cols, rows } = this.#model;
     const pty = this.#spawn(program, args, { env, cwd, cols, rows, name: env.TERM });
     this.#pty = pty;

@@ -10,7 +10,7 @@ export const register = (on) => {
     const result = await next(e);
     try {
       const text = await $.fs.read(file);
-      if (text && (await $.prompt.fill({ text, mode: "append" })).isFilled) await $.fs.write(file, "");
+      if (text) await $.prompt.fill({ text, mode: "append" });
     } catch {}
     return result;
   });

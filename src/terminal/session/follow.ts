@@ -18,9 +18,9 @@ export interface News {
   typed?: string;
   /** A hook answered in place of a prompt. */
   blocked?: boolean;
-  /** How many prompts have joined the queue, less those that have left it; and whether one left after the last answer. */
+  /** How many prompts have joined the queue, less those that have left it, and when the last one left. */
   queued: number;
-  dequeued?: boolean;
+  dequeuedAt?: number;
   permissionMode?: string;
   customTitle?: string;
   aiTitle?: string;
@@ -32,7 +32,7 @@ function note(news: News, row: JsonObject, at: number): void {
   news.aiTitle ??= asText(row.aiTitle);
   if (row.type === "system" && row.preventContinuation) news.blocked = true;
   if (row.type === "queue-operation") news.queued += row.operation === "enqueue" ? 1 : -1;
-  if (row.operation === "dequeue" && !news.answer) news.dequeued = true;
+  if (row.operation === "dequeue") news.dequeuedAt ??= at;
   if (row.type === "user") {
     news.askedAt ??= at || undefined;
     news.prompt ??= asText(row.promptId);

@@ -3,8 +3,10 @@ import { join } from "node:path";
 import type { Account } from "../../../schemas/config/checked.ts";
 import { asText, dig, type JsonObject } from "../../../schemas/json.ts";
 import type { Admitted } from "../../claude/admit.ts";
+import type { Launch } from "../../claude/launch.ts";
 import { type Failure, failureOf } from "../../claude/observe.ts";
 import { readPresence } from "../../claude/presence.ts";
+import { timeOf } from "../../claude/rows.ts";
 import { findTranscript, isSessionId, slugOf } from "../../claude/transcripts.ts";
 import type { Exhausted } from "../../pool/choose.ts";
 import { binds, modelKey, modelOf } from "../../pool/model.ts";
@@ -41,8 +43,9 @@ export interface Move {
 export type Phase = { kind: "quiet" | "occupied" } | { kind: "failed"; failure: Failure; error: unknown };
 
 /** One `claude` process on one account, and what is known of it. */
-export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: [Move] }> {
+export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: [Move]; released: [] }> {
   readonly session: Session;
+  readonly launch: Launch;
   readonly account: Account;
   readonly child: Child;
   /** Where the account stood when the user named it. */
@@ -60,7 +63,7 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
   hasServed = false;
   /** Set once it is being replaced, or has exited. */
   isOver = false;
-  #queue = { waiting: 0, isUnanswered: false };
+  #queue = { waiting: 0, leftAt: 0 };
   readonly #startedAt: number;
   #askedAt: number;
   #follower: Follower | undefined;
@@ -68,6 +71,7 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
   constructor(session: Session, choice: Admitted, child: Child, phase: Phase) {
     super();
     this.session = session;
+    this.launch = choice.launch;
     this.account = choice.launch.account;
     this.child = child;
     this.phase = phase;
@@ -88,7 +92,8 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
     const { folder } = this.account;
     const known = id === conversation.id ? this.#follower?.file : undefined;
     const likely = join(folder, "projects", slugOf(world.cwd), `${id}.jsonl`);
-    const file = path ?? known ?? findTranscript([folder], id, world.cwd)?.file ?? likely;
+    const stated = path?.endsWith(`${id}.jsonl`) ? path : undefined;
+    const file = stated ?? known ?? findTranscript([folder], id, world.cwd)?.file ?? likely;
     if (file === known) return;
     if (id !== conversation.id) conversation.titles = {};
     if (this.phase.kind === "failed") this.phase = { kind: "occupied" };
@@ -138,7 +143,12 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
 
   /** Prompts typed during a turn are held in memory alone until theirs begins. */
   get hasQueue(): boolean {
-    return this.#queue.waiting > 0 || this.#queue.isUnanswered;
+    return this.#queue.waiting > 0 || this.#queue.leftAt > 0;
+  }
+
+  fail(failure: Failure, error?: unknown): void {
+    this.phase = { kind: "failed", failure, error };
+    this.emit("failure", failure);
   }
 
   move(move: Move): void {
@@ -165,10 +175,10 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
   #hear(news: News): void {
     const { conversation, world, listing } = this.session;
     noteNews(conversation, news);
-    this.#queue = {
-      waiting: Math.max(0, this.#queue.waiting + news.queued),
-      isUnanswered: news.dequeued ?? (this.#queue.isUnanswered && !news.answer),
-    };
+    // The queue's rows are written ahead of others, so only the times tell whether a prompt that left it has its answer.
+    const leftAt = news.dequeuedAt ?? this.#queue.leftAt;
+    const isAnswered = timeOf(news.answer) > leftAt || leftAt > world.now();
+    this.#queue = { waiting: Math.max(0, this.#queue.waiting + news.queued), leftAt: isAnswered ? 0 : leftAt };
     if (news.typed && news.typed === this.promptId) this.box = "empty";
     if (news.served) {
       if (!conversation.modelKnown) this.#runs(news.served.model, false);
@@ -180,8 +190,7 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
     const failure = news.answer && failureOf(news.answer, this.model, world.now());
     if (failure) {
       if (failure.kind !== "other") world.store.facts.record(this.account.id, [failure.fact]);
-      this.phase = { kind: "failed", failure, error: news.answer?.error };
-      this.emit("failure", failure);
+      this.fail(failure, news.answer?.error);
     } else if (news.answer && this.phase.kind === "failed") this.phase = { kind: "occupied" };
     this.emit("news", news);
     listing.update(conversation, this.account);

@@ -1,4 +1,5 @@
 // When a session leaves its account.
+import { once } from "node:events";
 import { Fault, messageOf } from "../../../schemas/fault.ts";
 import type { Admitted } from "../../claude/admit.ts";
 import { findAccount } from "../../claude/find-account.ts";
@@ -10,6 +11,8 @@ import type { Need } from "../picker.ts";
 import type { Leg, Move, Session } from "./leg.ts";
 
 const QUEUE_MS = 5000;
+/** `claude` takes a tenth of a second longer to exit while our hook for the failure is running, so that ends first. */
+const RELEASE_MS = 50;
 
 const isOut = (kind: Status["kind"]) => kind !== "ready" && kind !== "near";
 
@@ -52,6 +55,7 @@ async function advise(leg: Leg, to: Move["to"]): Promise<void> {
 export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   const { picker } = leg.session;
   if (!movesOn(failure)) return;
+  const released = once(leg, "released", { signal: AbortSignal.timeout(RELEASE_MS) }).catch(() => {});
   // The queue now runs into the same refusal, which writes its prompts to the transcript.
   if (leg.hasQueue) await leg.shows(() => !leg.hasQueue, QUEUE_MS);
   if (leg.isOver || leg.phase.kind === "quiet") return;
@@ -60,11 +64,25 @@ export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   picker.reload();
   const { mode, limitMoves } = picker.settings;
   if (mode === "off" || !limitMoves) return;
-  const to = await best(leg);
+  const [to] = await Promise.all([best(leg), released]);
   if (mode === "notify") return advise(leg, to);
   // With nothing to wait for, the session stays open, where /login and /pool can mend things.
   if (to.kind === "exhausted" && !to.returns) leg.notice = "no other account can serve; see /pool";
   else leg.move({ to, carry: "work", cause: "limit" });
+}
+
+/**
+ * On an account that is full too, a resumed `claude` opens its limit menu before it has asked for the turn, and writes
+ * no refusal. One tiny request tells that from any other dialog.
+ */
+export async function askWhyStalled(leg: Leg): Promise<void> {
+  const { claude, world } = leg.session;
+  const [{ probe }, { runProcess }] = await Promise.all([
+    import("../../claude/probe.ts"),
+    import("../../claude/run-process.ts"),
+  ]);
+  const failure = await probe(leg.launch, leg.model, { ...world, claude, run: runProcess });
+  if (failure && movesOn(failure) && !leg.hasServed) leg.fail(failure);
 }
 
 async function wantedMove(leg: Leg): Promise<Admitted | undefined> {

@@ -1,15 +1,17 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import type { Socket } from "node:net";
 import { Fault, messageOf } from "../../../schemas/fault.ts";
 import { plain } from "../../../schemas/text.ts";
 import type { Admitted } from "../../claude/admit.ts";
 import { describeStanding } from "../../pool/describe.ts";
 import type { Ask } from "../ask.ts";
-import { relaySignals, stopChild } from "../child.ts";
+import { codeFor, relaySignals, stopChild } from "../child.ts";
 import { allOut, waitForQuota } from "../countdown.ts";
 import { prepareFolder } from "../prepare.ts";
 import { RUNAWAY, type Run, runawayGuard } from "../run.ts";
 import { RunFolder } from "../run-folder.ts";
+import { ALTERNATE, RESET_MODES } from "../screen/keys.ts";
 import { directScreen } from "../screen/screen.ts";
 import { resumeCommand } from "../sessions.ts";
 import { forgetDraft, writeDraftPlugin } from "./draft.ts";
@@ -33,13 +35,13 @@ class Supervisor {
 
   constructor(session: Session) {
     this.#session = session;
-    this.#plugins = [writePlugin(session.folder), ...(process.env.NODRAFT ? [] : [writeDraftPlugin(session.folder)])];
+    this.#plugins = [writePlugin(session.folder), writeDraftPlugin(session.folder)];
   }
 
   async run(): Promise<number> {
     const { world, folder, screen } = this.#session;
     await listen(folder.socket, async (ask, socket) => {
-      if (ask.kind !== "attach") return this.#answer(ask);
+      if (ask.kind !== "attach") return this.#answer(ask, socket);
       return screen.attach ? void screen.attach(socket, ask) : {};
     });
     const maySwap = runawayGuard(world.now);
@@ -132,14 +134,17 @@ class Supervisor {
   async #finish(leg: Leg, isMove: boolean): Promise<number> {
     if (isMove) this.#session.conversation.remoteControl = (await leg.presence())?.remoteControl;
     const code = await (isMove ? stopChild(leg.child) : leg.child.exited);
+    const wasCutOff = code === codeFor("SIGKILL") || (isMove && process.platform === "win32");
+    if (wasCutOff) this.#session.screen.write(ALTERNATE.off + RESET_MODES);
     this.#running?.watch.stop();
     this.#running = undefined;
     await leg.close();
     return code;
   }
 
-  async #answer(ask: Exclude<Ask, { kind: "attach" }>): Promise<object> {
-    if (ask.kind !== "switch") return this.#running?.launch === ask.launch ? this.#running.watch.answer(ask) : {};
+  async #answer(ask: Exclude<Ask, { kind: "attach" }>, socket: Socket): Promise<object> {
+    if (ask.kind !== "switch")
+      return this.#running?.launch === ask.launch ? this.#running.watch.answer(ask, socket) : {};
     try {
       this.#session.picker.reload();
       const { message, act } = await this.#planSwitch(ask.account, ask.now === true);

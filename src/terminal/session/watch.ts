@@ -1,12 +1,15 @@
+import type { Socket } from "node:net";
 import { type JsonObject, parseObject } from "../../../schemas/json.ts";
 import type { Ask, HookAnswer } from "../ask.ts";
 import { gatherRecent } from "../gather.ts";
 import { Hooks } from "./hooks.ts";
 import type { Leg } from "./leg.ts";
 import { StatusFeed } from "./status.ts";
-import { moveIfAtRest, onFailure } from "./steer.ts";
+import { askWhyStalled, moveIfAtRest, onFailure } from "./steer.ts";
 
-const PRESENCE_MS = 1000;
+const PRESENCE_MS = 500;
+/** For `claude` to notice that a hook has exited. */
+const REAP_MS = 5;
 /** After the launch has had the machine to itself. */
 const GATHER_AFTER_MS = 2000;
 
@@ -17,11 +20,16 @@ export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
   const quietly = (work: () => Promise<unknown>) => () => void work().catch(() => {});
   leg.on("failure", (failure) => quietly(() => onFailure(leg, failure))());
 
+  let isToContinue = leg.phase.kind === "occupied";
   // With `disableAllHooks` or `--safe-mode` no hook ever calls, and this is all that there is to go by.
   const unheard = setInterval(
     quietly(async () => {
-      leg.adopt((await leg.presence())?.sessionId ?? "");
+      const presence = await leg.presence();
+      leg.adopt(presence?.sessionId ?? "");
       await leg.catchUp();
+      if (!isToContinue || !presence?.waiting || leg.hasServed || leg.phase.kind !== "occupied") return;
+      isToContinue = false;
+      await askWhyStalled(leg);
     }),
     PRESENCE_MS,
   );
@@ -38,10 +46,12 @@ export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
   );
 
   return {
-    async answer({ kind, input }: Extract<Ask, { input: string }>): Promise<HookAnswer> {
+    async answer({ kind, input }: Extract<Ask, { input: string }>, socket: Socket): Promise<HookAnswer> {
       const record = parseObject(input);
       if (!record || !(await leg.observe(record))) return {};
       if (kind === "status-line") return status.answer(record);
+      if (record.hook_event_name === "StopFailure")
+        socket.once("close", () => setTimeout(() => leg.emit("released"), REAP_MS));
       clearInterval(unheard);
       idle.refresh();
       return hooks.answer(record);

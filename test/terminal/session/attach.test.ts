@@ -1,7 +1,9 @@
-import { statSync } from "node:fs";
-import { dirname } from "node:path";
-import { expect, test } from "vitest";
+import { cpSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { ROOT } from "../../support/home.ts";
 import { converse, isAnswered, isOn, say } from "../../support/session.ts";
+import { Terminal } from "../../support/tmux.ts";
 import { pooledWorld } from "../world.ts";
 
 test("several terminals mirror and control one session, across a move, until they detach or it ends", async () => {
@@ -31,4 +33,20 @@ test("several terminals mirror and control one session, across a move, until the
   await say(owner, "/exit");
   expect(await owner.exitCode()).toBe(0);
   await watcher.sees("The session has ended.");
+});
+
+test("a copy that was built on another system says how to get an attachable session", async () => {
+  const { home } = await pooledWorld(["a"]);
+  const filter = (path: string) => !path.includes("node-pty-");
+  for (const name of ["dist", "package.json"])
+    cpSync(join(ROOT, name), join(home.dir, "copy", name), { recursive: true, filter });
+  const terminal = await Terminal.open(home, [
+    process.execPath,
+    join(home.dir, "copy/dist/multi-clawd.js"),
+    "run",
+    "--attachable",
+  ]);
+  onTestFinished(() => terminal.close());
+  expect(await terminal.exitCode()).toBe(1);
+  await terminal.sees(/not built on \w+-\w+.*next: multi-clawd update --from/s);
 });

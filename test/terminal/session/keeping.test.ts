@@ -17,7 +17,7 @@ import { until } from "../../support/until.ts";
 import { pooledWorld } from "../world.ts";
 
 test("rule 13: a move follows /clear, /resume and /model, and --resume finds the conversation from any account", async () => {
-  const { api, open, sessions } = await pooledWorld(["a", "b", "c"]);
+  const { api, home, open, sessions } = await pooledWorld(["a", "b", "c"]);
   const terminal = await open(["run", "--name", "first \x1b[31m$(talk)", "#one"]);
   await isAnswered(terminal, "a answers #one");
   const [{ conversation }] = await sessions();
@@ -43,6 +43,7 @@ test("rule 13: a move follows /clear, /resume and /model, and --resume finds the
     { conversation, account: "a", running: true, title: expect.stringContaining("$(talk)") },
     { account: "b", running: false },
   ]);
+  expect((await home.cli(["sessions"])).stdout).not.toContain("\x1b");
 });
 
 test("rule 15: a move keeps the permission mode that the user went to, and what the first account forbade", async () => {
@@ -91,7 +92,9 @@ test("the user's hooks, --settings, status line, default arguments, aliases and 
   await converse(terminal, "#three", "b answers #one #two #three");
   const last = JSON.stringify(turnsWith(api, "#three").at(-1)!.body);
   expect([last.includes("Be terse."), last.includes("juggle")]).toEqual([true, true]);
-  expect(readFileSync(join(home.dir, "stops"), "utf8").trim().split("\n").sort().join()).toBe("flag,flag,flag,user,user,user");
+  expect(readFileSync(join(home.dir, "stops"), "utf8").trim().split("\n").sort().join()).toBe(
+    "flag,flag,flag,user,user,user",
+  );
   expect(readFileSync(own, "utf8")).toBe(before);
 });
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FAULTS, tokenOf } from "../../support/api/index.ts";
@@ -36,10 +36,11 @@ test("rules 1, 13 and 14: a conversation goes A → B → C → A whole, waiting
   const sleeper = async () => descendantsOf(await terminal.pid()).find(({ command }) => command.trim() === "sleep 600");
   const left = [await until(sleeper, "the background shell"), await claudeOf(terminal)];
 
-  api.onRequest = () => void (existsSync(join(home.work, "ran")) && api.account("a").exhaust("five_hour", 20_000));
+  const hasRun = () => existsSync(join(home.work, "ran"));
+  api.onRequest = ({ account }) => void (account === "a" && hasRun() && api.account("a").exhaust("five_hour", 15_000));
   await converse(terminal, `#two ${toolCall("echo x >> ran")}`, "b answers #one #shell #two");
   api.onRequest = undefined;
-  await terminal.sees(/moved from a .* a back in/);
+  await terminal.sees("moved from a");
   expect(trailOf(api, "#two").slice(0, 3)).toEqual(["a:200", "a:429", "b:200"]);
   for (const { pid } of left) expect(await isRunning(home, pid)).toBe(false);
 
@@ -60,6 +61,15 @@ test("rules 1, 13 and 14: a conversation goes A → B → C → A whole, waiting
   expect(await sessions()).toMatchObject([{ account: "a", running: false, folder: home.work }]);
 });
 
+test("rule 9: an account that turns out to be full as well is passed over", async () => {
+  const { api, open } = await pooledWorld(["a", "b", "c"]);
+  api.account("b").exhaust("seven_day");
+  const terminal = await open(["run", "#one"]);
+  await isAnswered(terminal, "a answers #one");
+  api.account("a").exhaust();
+  await converse(terminal, "#two", "c answers #one #two");
+});
+
 test("rule 19: when all are out it counts down by the wall clock, and a clock that jumps does no harm", async () => {
   const { api, home, open } = await pooledWorld(["a"]);
   const shift = (hours: number) => home.write("shift", String(hours * 3_600_000));
@@ -72,6 +82,10 @@ test("rule 19: when all are out it counts down by the wall clock, and a clock th
   await terminal.sees(/Resuming on a in 0(1:5\d:\d\d|2:00:0\d)\. Ctrl-C stops\./);
   api.onRequest = undefined;
   api.account("a").use("five_hour", 0, 7 * 3_600_000);
+  // To `claude` too, the refusal is now days old.
+  const [file] = globSync(join(home.dir, ".claude-a/projects/*/*.jsonl"));
+  const older = (time: string) => new Date(Date.parse(time) - 72 * 3_600_000).toISOString();
+  writeFileSync(file, readFileSync(file, "utf8").replace(/(?<="timestamp":")[^"]+/g, older));
   shift(3);
   await isAnswered(terminal, "a answers #one");
   expect(trailOf(api, "#one")).toEqual(["a:429", "a:200"]);
