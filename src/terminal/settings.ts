@@ -78,10 +78,11 @@ export interface Layers {
   earlier: readonly string[];
   home?: string;
   transcript?: Transcript;
+  ours?: JsonObject;
 }
 
 /** The settings to pass as `--settings`, and the user's own status line among all that the launch loads. */
-export async function composeSettings({ scope, cwd, folder, earlier, home, transcript }: Layers) {
+export async function composeSettings({ scope, cwd, folder, earlier, home, transcript, ours }: Layers) {
   const read = async (dir: string, name = "settings.json") => anchored((await readJson(join(dir, name))) ?? {}, dir);
   const ofUser = (folders: readonly string[]) => Promise.all((scope.user ? folders : []).map((dir) => read(dir)));
   const others = earlier.filter((dir) => dir !== folder);
@@ -99,7 +100,7 @@ export async function composeSettings({ scope, cwd, folder, earlier, home, trans
   const accepted = [...before, ...first].some((layer) => layer.skipDangerousModePermissionPrompt) || undefined;
   const reach = transcript && others.length > 0 ? reachBack(transcript, others) : {};
   if (setting("autoMemoryDirectory")) reach.autoMemoryDirectory = undefined;
-  const added = [...before.map(bounds), reach, { skipDangerousModePermissionPrompt: accepted }];
+  const added = [...before.map(bounds), reach, { skipDangerousModePermissionPrompt: accepted }, { ...ours }];
   const statusLine = setting("statusLine");
   return {
     settings: added.reduce(union, flag) as JsonObject,

@@ -5,7 +5,8 @@ import { plain } from "../../../schemas/text.ts";
 import { noteIdentity } from "../../claude/identity.ts";
 import type { HookAnswer } from "../ask.ts";
 import { retryDelay } from "../run.ts";
-import type { Leg } from "./leg.ts";
+import type { Leg, Phase } from "./leg.ts";
+import { ringBell } from "./plugin.ts";
 import { runPoolCommand, slashCommandIn } from "./slash.ts";
 import { dueMove, moveIfAtRest, planSwitch } from "./steer.ts";
 
@@ -26,7 +27,8 @@ const instead = (reason: string) =>
 /** Answers the hooks of one `claude`. */
 export class Hooks {
   readonly #leg: Leg;
-  #prompts = 0;
+  /** The failure that is due another try. A prompt or an answer since then makes it void. */
+  #due: Phase | undefined;
   #retries = 0;
 
   constructor(leg: Leg) {
@@ -35,7 +37,7 @@ export class Hooks {
 
   async answer(input: JsonObject): Promise<HookAnswer> {
     if (input.hook_event_name === "UserPromptSubmit") return this.#onPrompt(input);
-    if (input.hook_event_name === "StopFailure") return this.#onFailure();
+    if (input.hook_event_name === "FileChanged") return this.#onBell();
     if (input.hook_event_name === "Stop") {
       const isBusy = asList(input.background_tasks).length + asList(input.session_crons).length > 0;
       this.#leg.phase = { kind: isBusy ? "occupied" : "quiet" };
@@ -60,7 +62,6 @@ export class Hooks {
 
     const isRetry = prompt.includes(RETRY_MESSAGE);
     if (!isRetry) this.#retries = 0;
-    this.#prompts += 1;
     await noteIdentity(world.store, leg.account, world.now()).catch(() => {});
     // A prompt from the queue, or one that joins it, may have others and a draft behind it.
     await leg.catchUp();
@@ -91,17 +92,21 @@ export class Hooks {
     return message;
   }
 
-  /** A limit is acted on from the transcript, which alone tells it from a throttle. Here other faults are retried. */
-  async #onFailure(): Promise<HookAnswer> {
+  /** After a fault that may pass, tries the turn again in the same `claude`. */
+  async retry(): Promise<void> {
     const leg = this.#leg;
-    const prompts = this.#prompts;
-    if (leg.phase.kind !== "failed") await leg.shows(() => leg.phase.kind === "failed");
-    const { phase } = leg;
-    if (phase.kind !== "failed" || phase.failure.kind !== "other") return {};
-    const delay = retryDelay(leg.session.picker, phase.error, this.#retries++);
-    if (delay === undefined) return {};
-    leg.notice = `retry ${this.#retries} of ${leg.session.picker.settings.retries} in ${Math.ceil(delay / 1000)}s`;
+    const { phase, session } = leg;
+    const delay = phase.kind === "failed" ? retryDelay(session.picker, phase.error, this.#retries++) : undefined;
+    if (delay === undefined) return;
+    leg.notice = `retry ${this.#retries} of ${session.picker.settings.retries} in ${Math.ceil(delay / 1000)}s`;
     await sleep(delay, undefined, { ref: false });
-    return prompts === this.#prompts && leg.phase === phase && !leg.isOver ? { wake: RETRY_MESSAGE } : {};
+    this.#due = phase;
+    if (leg.phase === phase && !leg.isOver) ringBell(session.folder);
+  }
+
+  #onBell(): HookAnswer {
+    const isDue = this.#due === this.#leg.phase;
+    this.#due = undefined;
+    return isDue ? { wake: RETRY_MESSAGE } : {};
   }
 }

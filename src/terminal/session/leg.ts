@@ -43,7 +43,7 @@ export interface Move {
 export type Phase = { kind: "quiet" | "occupied" } | { kind: "failed"; failure: Failure; error: unknown };
 
 /** One `claude` process on one account, and what is known of it. */
-export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: [Move]; released: [] }> {
+export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: [Move] }> {
   readonly session: Session;
   readonly launch: Launch;
   readonly account: Account;

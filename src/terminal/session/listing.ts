@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import type { Account } from "../../../schemas/config/checked.ts";
+import { findTranscript } from "../../claude/transcripts.ts";
 import type { SessionRow } from "../../pool/store/sessions.ts";
 import type { Run } from "../run.ts";
 import type { RunFolder } from "../run-folder.ts";
@@ -9,7 +9,7 @@ import { type Conversation, titleOf } from "./conversation.ts";
 export class Listing {
   readonly #run: Run;
   readonly #folder: RunFolder;
-  #open: { row: SessionRow; file: string } | undefined;
+  #open: { row: SessionRow; holder: string } | undefined;
 
   constructor(run: Run, folder: RunFolder) {
     this.#run = run;
@@ -18,8 +18,8 @@ export class Listing {
 
   /** Writes only if something has changed, or a turn has begun. */
   update(conversation: Conversation, account: Account, { turn = false } = {}): void {
-    const { id, file } = conversation;
-    if (!id || !file) return;
+    const { id } = conversation;
+    if (!id) return;
     if (this.#open?.row.conversation !== id) this.end();
     const { world, picker } = this.#run;
     const before = this.#open?.row;
@@ -40,16 +40,22 @@ export class Listing {
       lastAt: world.now(),
       endedAt: null,
     };
-    this.#open = { row, file };
+    this.#open = { row, holder: account.folder };
     world.store.sessions.set(row);
+  }
+
+  /** Its transcript is looked for anew, since Claude Code moves it when it removes a worktree. */
+  get isResumable(): boolean {
+    const open = this.#open;
+    return Boolean(open && findTranscript([open.holder], open.row.conversation, open.row.folder));
   }
 
   /** A conversation in which nothing was said leaves no entry, as there is nothing to resume. */
   end(): void {
     if (!this.#open) return;
     const { store, now } = this.#run.world;
-    const { row, file } = this.#open;
-    if (existsSync(file)) store.sessions.set({ ...row, endedAt: now() });
+    const { row } = this.#open;
+    if (this.isResumable) store.sessions.set({ ...row, endedAt: now() });
     else store.sessions.remove(row);
     this.#open = undefined;
   }

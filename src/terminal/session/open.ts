@@ -10,7 +10,7 @@ import { reopeningArguments, takeAlong } from "../reopen.ts";
 import { continuationEnv, inheritedEnv } from "../run.ts";
 import { composeSettings } from "../settings.ts";
 import type { Move, Session } from "./leg.ts";
-import { statusLineCommand } from "./plugin.ts";
+import { bellSettings, statusLineCommand } from "./plugin.ts";
 
 /** The account that a session is leaving, and what it takes along. */
 export type Departure = Omit<Move, "to"> & { from: Account };
@@ -74,6 +74,7 @@ export async function planLaunch(
     earlier: visited,
     home: picker.members(account)[0]?.folder,
     transcript,
+    ours: bellSettings(folder),
   });
   // The status line is also how usage is learnt, so it is ours even when it shows only the user's.
   settings.statusLine = {

@@ -13,6 +13,7 @@ export class StatusFeed {
   readonly #leg: Leg;
   readonly #own: JsonObject | undefined;
   #lastLimits: string | undefined;
+  #hasHadLimits = false;
 
   /** `own` is the user's `statusLine` setting. */
   constructor(leg: Leg, own: JsonObject | undefined) {
@@ -37,7 +38,7 @@ export class StatusFeed {
       account,
       siblings: others.map((member) => this.#view(member)),
       // Only a subscription's answers carry its limits. A Console key saved by /login gets none.
-      billing: leg.hasServed && !input.rate_limits ? "API" : plan,
+      billing: leg.hasServed && leg.phase.kind === "quiet" && !this.#hasHadLimits ? "API" : plan,
       notice: leg.wanted ? `moving to ${leg.wanted.id} next` : leg.notice,
       now: world.now(),
       colour: !world.env.NO_COLOR,
@@ -52,6 +53,7 @@ export class StatusFeed {
       screen.markEmpty();
       leg.box = "likely";
     }
+    this.#hasHadLimits ||= Boolean(input.rate_limits);
     // A redraw repeats the last figures, which must not pass for a newer reading than another process has.
     const limits = JSON.stringify(input.rate_limits ?? {});
     if (limits === this.#lastLimits) return;

@@ -1,5 +1,4 @@
 // When a session leaves its account.
-import { once } from "node:events";
 import { Fault, messageOf } from "../../../schemas/fault.ts";
 import type { Admitted } from "../../claude/admit.ts";
 import { findAccount } from "../../claude/find-account.ts";
@@ -11,8 +10,6 @@ import type { Need } from "../picker.ts";
 import type { Leg, Move, Session } from "./leg.ts";
 
 const QUEUE_MS = 5000;
-/** `claude` takes a tenth of a second longer to exit while our hook for the failure is running, so that ends first. */
-const RELEASE_MS = 50;
 
 const isOut = (kind: Status["kind"]) => kind !== "ready" && kind !== "near";
 
@@ -55,7 +52,6 @@ async function advise(leg: Leg, to: Move["to"]): Promise<void> {
 export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   const { picker } = leg.session;
   if (!movesOn(failure)) return;
-  const released = once(leg, "released", { signal: AbortSignal.timeout(RELEASE_MS) }).catch(() => {});
   // The queue now runs into the same refusal, which writes its prompts to the transcript.
   if (leg.hasQueue) await leg.shows(() => !leg.hasQueue, QUEUE_MS);
   if (leg.isOver || leg.phase.kind === "quiet") return;
@@ -64,7 +60,7 @@ export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   picker.reload();
   const { mode, limitMoves } = picker.settings;
   if (mode === "off" || !limitMoves) return;
-  const [to] = await Promise.all([best(leg), released]);
+  const to = await best(leg);
   if (mode === "notify") return advise(leg, to);
   // With nothing to wait for, the session stays open, where /login and /pool can mend things.
   if (to.kind === "exhausted" && !to.returns) leg.notice = "no other account can serve; see /pool";

@@ -1,6 +1,4 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import type { Socket } from "node:net";
 import { Fault, messageOf } from "../../../schemas/fault.ts";
 import { plain } from "../../../schemas/text.ts";
 import type { Admitted } from "../../claude/admit.ts";
@@ -41,7 +39,7 @@ class Supervisor {
   async run(): Promise<number> {
     const { world, folder, screen } = this.#session;
     await listen(folder.socket, async (ask, socket) => {
-      if (ask.kind !== "attach") return this.#answer(ask, socket);
+      if (ask.kind !== "attach") return this.#answer(ask);
       return screen.attach ? void screen.attach(socket, ask) : {};
     });
     const maySwap = runawayGuard(world.now);
@@ -76,8 +74,7 @@ class Supervisor {
 
   /** The command that `claude` offers as it exits would look in the native login's folder alone. */
   #end(code: number): number {
-    const { file } = this.#session.conversation;
-    if (file && existsSync(file)) this.#tell(`Resume on any account with: ${this.#resumeCommand()}`);
+    if (this.#session.listing.isResumable) this.#tell(`Resume on any account with: ${this.#resumeCommand()}`);
     return code;
   }
 
@@ -127,7 +124,7 @@ class Supervisor {
     if (resumes) {
       picker.sit(resumes, leg.account, conversation.model, choice);
       leg.adopt(resumes);
-    } else Object.assign(conversation, { id: undefined, file: undefined });
+    } else conversation.id = undefined;
     return leg;
   }
 
@@ -142,9 +139,8 @@ class Supervisor {
     return code;
   }
 
-  async #answer(ask: Exclude<Ask, { kind: "attach" }>, socket: Socket): Promise<object> {
-    if (ask.kind !== "switch")
-      return this.#running?.launch === ask.launch ? this.#running.watch.answer(ask, socket) : {};
+  async #answer(ask: Exclude<Ask, { kind: "attach" }>): Promise<object> {
+    if (ask.kind !== "switch") return this.#running?.launch === ask.launch ? this.#running.watch.answer(ask) : {};
     try {
       this.#session.picker.reload();
       const { message, act } = await this.#planSwitch(ask.account, ask.now === true);

@@ -1,4 +1,3 @@
-import type { Socket } from "node:net";
 import { type JsonObject, parseObject } from "../../../schemas/json.ts";
 import type { Ask, HookAnswer } from "../ask.ts";
 import { gatherRecent } from "../gather.ts";
@@ -8,8 +7,6 @@ import { StatusFeed } from "./status.ts";
 import { askWhyStalled, moveIfAtRest, onFailure } from "./steer.ts";
 
 const PRESENCE_MS = 500;
-/** For `claude` to notice that a hook has exited. */
-const REAP_MS = 5;
 /** After the launch has had the machine to itself. */
 const GATHER_AFTER_MS = 2000;
 
@@ -18,7 +15,7 @@ export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
   const { picker, world } = leg.session;
   const [hooks, status] = [new Hooks(leg), new StatusFeed(leg, ownStatusLine)];
   const quietly = (work: () => Promise<unknown>) => () => void work().catch(() => {});
-  leg.on("failure", (failure) => quietly(() => onFailure(leg, failure))());
+  leg.on("failure", (failure) => quietly(() => (failure.kind === "other" ? hooks.retry() : onFailure(leg, failure)))());
 
   let isToContinue = leg.phase.kind === "occupied";
   // With `disableAllHooks` or `--safe-mode` no hook ever calls, and this is all that there is to go by.
@@ -46,12 +43,10 @@ export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
   );
 
   return {
-    async answer({ kind, input }: Extract<Ask, { input: string }>, socket: Socket): Promise<HookAnswer> {
+    async answer({ kind, input }: Extract<Ask, { input: string }>): Promise<HookAnswer> {
       const record = parseObject(input);
       if (!record || !(await leg.observe(record))) return {};
       if (kind === "status-line") return status.answer(record);
-      if (record.hook_event_name === "StopFailure")
-        socket.once("close", () => setTimeout(() => leg.emit("released"), REAP_MS));
       clearInterval(unheard);
       idle.refresh();
       return hooks.answer(record);

@@ -80,7 +80,7 @@ test("a session outlives any hook input, and one past 16 MB is dropped without a
       ["prompt", "prompt_id", "effort", "transcript_path", "background_tasks"].map((key) => [key, anything]),
     ),
     session_id: fc.oneof({ weight: 4, arbitrary: fc.constant(conversation) }, anything),
-    hook_event_name: fc.oneof(fc.constantFrom("UserPromptSubmit", "Stop"), anything),
+    hook_event_name: fc.oneof(fc.constantFrom("UserPromptSubmit", "Stop", "FileChanged"), anything),
   });
   const inputs = fc.oneof({ weight: 4, arbitrary: fields.map((each) => JSON.stringify(each)) }, fc.string());
   let drawn = 0;

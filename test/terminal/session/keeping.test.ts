@@ -59,7 +59,7 @@ test("rule 15: a move keeps the permission mode that the user went to, and what 
   exhaustAtTurn(api, "a");
   await converse(terminal, `#one ${toolCall("touch made")}`, "b answers #one");
   await terminal.sees("accept edits on");
-  expect(JSON.stringify(turnsWith(api, "#one").at(-1)!.body.messages.at(-1))).toMatch(/denied/);
+  expect(JSON.stringify(turnsWith(api, "#one").at(-1)!.body.messages)).toMatch(/touch made[^"]* denied/);
   expect(() => readFileSync(join(home.work, "made"))).toThrow(/ENOENT/);
 });
 

@@ -134,6 +134,8 @@ test("rules 3 and 4: quoted error text, a subagent's limit and a throttle cause 
   await converse(terminal, "#slow", "a answers #quote #slow");
   expect(trailOf(api, "#slow")).toEqual(["a:429", "a:200"]);
 
+  expect(await terminal.screen()).toContain("· subscription");
+
   const task = { description: "look", prompt: "#inner", subagent_type: "general-purpose", run_in_background: false };
   await converse(terminal, `#outer [[Agent ${JSON.stringify(task)}]]`, "a answers #quote #slow #outer");
   await until(() => api.trail("#inner").includes("a:429"), "the subagent's refusal");
