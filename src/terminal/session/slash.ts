@@ -11,6 +11,8 @@ const IN_PLACE = [
 const TIMEOUT_MS = 50_000;
 /** Claude Code cuts a hook's text at 10,000 characters. */
 const MAX_OUTPUT = 9000;
+/** The columns that Claude Code keeps free beside that text. */
+const MARGIN = 10;
 
 /** `/switch work` and `/multi-clawd:switch work` both give `switch` and its words. */
 export function slashCommandIn(prompt: string): { name: "switch" | "pool"; words: string[] } | undefined {
@@ -26,8 +28,9 @@ export async function runPoolCommand(words: readonly string[], { env, cwd }: Sur
   }
   const { runProcess } = await import("../../claude/run-process.ts");
   const args = name === "refresh" ? ["usage", "--refresh", ...rest] : [name, ...rest];
+  const { FORCE_COLOR: _forced, ...inherited } = env as Record<string, string>;
   const { code, stdout, stderr } = await runProcess([process.execPath, distFile("multi-clawd.js"), ...args], {
-    env: { ...(env as Record<string, string>), NO_COLOR: "1", FORCE_COLOR: "", COLUMNS: String(columns - 6) },
+    env: { ...inherited, NO_COLOR: "1", COLUMNS: String(columns - MARGIN) },
     cwd,
     timeoutMs: TIMEOUT_MS,
   });

@@ -120,3 +120,15 @@ test("resizes and signals pass through, and a hook that cannot reach us harms no
   expect(await terminal.exitCode()).toBe(143);
   expect(await isRunning(home, claude.pid)).toBe(false);
 });
+
+test("rule 13: -c finds another account's conversation, and a setup token goes on with the same model", async () => {
+  const { api, home, open, accounts, configure } = await pooledWorld(["a", "b"]);
+  configure({ accounts: [...accounts, home.tokenLogin("t")], pool: { accounts: ["b", "t", "a"] } });
+  const first = await open(["run", "--account", "a", "#one"]);
+  await isAnswered(first, "a answers #one");
+  await first.close();
+  exhaustAtTurn(api, "b");
+  await isAnswered(await open(["run", "-c", "#two"]), "t answers #one #two");
+  expect(trailOf(api, "#two")).toEqual(["b:429", "t:200"]);
+  expect(new Set(turnsWith(api, "#one").map(({ model }) => model)).size).toBe(1);
+});

@@ -11,6 +11,7 @@ import {
   isAnswered,
   isOn,
   say,
+  toolCall,
   trailOf,
   turnsWith,
 } from "../../support/session.ts";
@@ -23,6 +24,8 @@ test("/switch and /pool cost no model request, and /switch works in a session th
   await isAnswered(terminal, "a answers #one");
   await say(terminal, "/pool");
   await terminal.sees(/a@example\.com.*c@example\.com/s);
+  await say(terminal, "/pool refresh");
+  expect(await terminal.sees(/ c +weekly .* 80%/)).not.toContain("Warning");
   await say(terminal, "/pool disable b");
   await terminal.sees("accounts[1].enabled: false");
   await say(terminal, "/switch nobody");
@@ -126,4 +129,22 @@ test("an empty continue message waits for the user, and --no-resume leaves the c
   await say(terminal, "#three");
   await isOn(terminal, "c");
   await converse(terminal, "#four", "c answers #four");
+});
+
+test("rule 12: past the threshold, a queued prompt and a background shell both hold the move back", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b"]);
+  const release = holdTurns(api);
+  const terminal = await open(["run", "--permission-mode", "default", "--allowedTools", "Bash", "--", "#one"]);
+  await until(() => turnsWith(api, "#one").length > 0, "the request");
+  await say(terminal, `#two ${toolCall("until [ -e stop ]; do sleep 0.2; done", { run_in_background: true })}`);
+  await terminal.sees("Queued");
+  await draft(terminal, "#three");
+  api.account("a").use("five_hour", 0.97);
+  release();
+  await isAnswered(terminal, "a answers #one #two");
+  await terminal.press("Enter");
+  await isAnswered(terminal, "a answers #one #two #three");
+  home.write("work/stop", "");
+  await isAnswered(terminal, "Background command.*\\n+● a answers.*");
+  await converse(terminal, "#four", "b answers #one #two #three #four");
 });
