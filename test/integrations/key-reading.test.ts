@@ -52,6 +52,7 @@ test.each([
   ["openrouter", 200, { data: { limit: null } }, { status: "ok", note: expect.stringContaining("no cap") }],
   ["deepseek", 200, { is_available: false }, { status: "exhausted" }],
   ["gemini", 400, { error: { details: [{ reason: "API_KEY_INVALID" }] } }, { status: "invalid" }],
+  ["openai", 401, { error: { message: "Missing scopes: api.model.read" } }, { status: "ok" }],
   ["cohere", 200, { valid: false }, { status: "invalid" }],
   ["cloudflare", 200, { result: { status: "expired" } }, { status: "invalid" }],
 ])("%s answering %i %j is read", (id, status, body, verdict) => {

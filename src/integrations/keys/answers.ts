@@ -82,6 +82,12 @@ export const geminiRefusal: Reader = ({ body }) =>
     ? { status: "invalid" }
     : undefined;
 
+/** A key that may not list models is refused with 401 or 403, but was recognised. */
+export const openAiScopes: Reader = ({ body }) =>
+  asText(dig(body, "error", "message"))?.includes("Missing scopes")
+    ? { status: "ok", note: "accepted, with restricted permissions" }
+    : undefined;
+
 export const cohereValidity: Reader = ({ body }) => (dig(body, "valid") === false ? { status: "invalid" } : undefined);
 
 export const cloudflareStatus: Reader = ({ status, body }) => {

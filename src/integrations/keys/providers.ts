@@ -5,6 +5,7 @@ import {
   counters,
   deepSeekBalance,
   geminiRefusal,
+  openAiScopes,
   openRouterLimit,
   type Reader,
 } from "./answers.ts";
@@ -116,7 +117,7 @@ export const PROVIDERS: readonly Provider[] = [
     label: "OpenAI",
     aliases: ["open_ai"],
     prefix: /^sk-(proj|svcacct|admin)-/,
-    free: { url: "https://api.openai.com/v1/models" },
+    free: { url: "https://api.openai.com/v1/models", read: openAiScopes },
   },
   {
     id: "nvidia",
