@@ -23,14 +23,14 @@ async function measure(home: Home, count: number, readingsEach: number): Promise
       if (!response.ok) throw new Error(`${path} answered ${response.status}`);
       await response.text();
     };
-    const show = async (url: string, isDrawn: string) => {
+    const show = async (url: string, drawn: string) => {
       await page.goto("about:blank");
-      return timed(() => page.goto(url).then(() => page.waitForFunction(isDrawn)));
+      return timed(() => page.goto(url).then(() => page.waitForFunction((own) => document.querySelector(own), drawn)));
     };
-    const drawn = `document.querySelectorAll("article").length === ${count} && !!document.querySelector("canvas")`;
+    const drawn = `main:has(article:nth-child(${count})) canvas`;
     const loads = await interleave(7, {
       page: () => show(address, drawn),
-      icon: () => show(`${origin}/icon.svg`, "true"),
+      icon: () => show(`${origin}/icon.svg`, "svg"),
     });
     await page.close();
     const asks = await interleave(21, {

@@ -134,7 +134,7 @@ test("Refresh reads the quota and the keys, Disable and Enable edit the config, 
   await panel("Next choice").getByText("goes to a").waitFor();
 
   await page.getByText("Other providers' keys").click();
-  await page.waitForFunction('localStorage.keys === "no"');
+  await until(() => page.evaluate('localStorage.keys === "no"'), "the setting");
   await page.reload();
   await card("a").waitFor();
   expect(await page.getByText("74.50").isVisible()).toBe(false);

@@ -94,6 +94,7 @@ test("an account that is disabled or removed leaves the order with no sync (rule
   await home.cli(["disable", "a"]);
   await tick();
   expect(auth.order?.anthropic).toEqual([B]);
+  expect((await home.cli(["rename", "b", "c", "--dry-run"])).stderr).toContain("multi-clawd direct sync");
   for (const id of ["a", "b"]) await home.cli(["remove", id]);
   await tick();
   expect(auth.order?.anthropic).toEqual([NOBODY]);

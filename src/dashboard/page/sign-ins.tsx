@@ -30,7 +30,7 @@ function UnderWay({ signIn: { url, endsAt = 0 } }: { signIn: SignInView }) {
         <a href={url} target="_blank" rel="noreferrer">
           the sign-in page
         </a>{" "}
-        in one yourself, and paste the code that it ends with.
+        in one, and paste its code here.
       </p>
       <div class="tools">
         <input ref={box} name="code" aria-label="Sign-in code" placeholder="Sign-in code" autocomplete="off" required />
