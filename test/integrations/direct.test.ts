@@ -52,7 +52,9 @@ beforeAll(async () => {
   api = await StandInApi.start();
   home = new Home(api);
   command = await installCommand(home);
-  const accounts = [home.tokenLogin("a"), home.tokenLogin("b"), home.login("folder")];
+  home.write(".openclaw/.env", `B_TOKEN=${tokenOf("b")}\n`);
+  const ref = { id: "b", oauthTokenRef: { source: "env", provider: "default", id: "B_TOKEN" } };
+  const accounts = [home.tokenLogin("a"), ref, home.login("folder")];
   home.login("native", { folder: ".claude" });
   const block = {
     accounts,
@@ -89,7 +91,7 @@ test("the named tokens are stored in pool order, reach no argument, and serve at
   const started = readFileSync(join(home.dir, "argv.log"), "utf8");
   expect(started).toContain("models.authRefresh");
   expect(`${started}${configText(home)}`).not.toContain("madeup");
-  expect(JSON.stringify(stored()).match(/sk-ant[\w-]+/g)).toEqual([tokenOf("a"), tokenOf("b")]);
+  expect(JSON.stringify(stored()).match(/sk-ant[\w-]+/g)).toEqual([tokenOf("a")]);
   expect(await gateway.chat("first", "Who pays?")).toMatch(/^a answers/);
 });
 
@@ -121,11 +123,11 @@ test("when every account would be paid for, none is billed (rule 10)", async () 
 
 test("doctor finds a renewed token, says what claude-cli bills, and takes anthropic refs as pooled", async () => {
   await gateway.stop();
-  home.tokenLogin("b", `\ufeff${tokenOf("renewed")}\r\n`);
+  home.tokenLogin("a", `\ufeff${tokenOf("renewed")}\r\n`);
   for (const id of ["a", "b"]) store.accounts.forget(id);
   const { checks } = reportOf(DoctorReport, await cli("doctor", "--json"));
   expect(checks.find(({ id }) => id === "direct")?.results).toMatchObject([
-    { level: "warn", message: "OpenClaw lacks b's current token", fix: "multi-clawd direct sync" },
+    { level: "warn", message: "OpenClaw lacks a's current token", fix: "multi-clawd direct sync" },
     { level: "warn", message: expect.stringContaining("out of date") },
     { message: "New claude-cli sessions bill the native login" },
     { message: expect.stringContaining("paid usage") },
