@@ -1,10 +1,9 @@
 // The installed command against `node -e 0`. First `list` with 20 accounts, then every report and edit at a usual size
 // and at ten times it, worst first. History is written past the store's bound of 10,000 rows, which only SQL can do.
 // `doctor` runs without OpenClaw on PATH, whose own start would hide ours.
-import { mkdirSync, symlinkSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { HOST_BIN, Home } from "../test/support/home.ts";
+import { withoutOpenClaw, withPluginInstalled } from "../test/cli/setup/world.ts";
+import { Home } from "../test/support/home.ts";
 import { installCommand } from "../test/support/installed.ts";
 import { interleave, reportRatio, timed } from "./measure.ts";
 
@@ -45,9 +44,8 @@ function populate({ accounts, moves, pins }: (typeof SIZES)[number]): Home {
   const ids = Array.from({ length: accounts }, (_, index) => `claw${index + 1}`);
   const block = { accounts: ids.map((id) => home.login(id)), pool: { accounts: ids, strategy: "adaptive" } };
   home.configure(block, { agents: { defaults: { model: "clawd/claude-opus-5" } } });
-  mkdirSync(join(home.dir, "bin"));
-  symlinkSync(join(HOST_BIN, "claude"), join(home.dir, "bin", "claude"));
-  home.env.PATH = [join(home.dir, "bin"), dirname(process.execPath), "/usr/bin", "/bin"].join(delimiter);
+  withoutOpenClaw(home);
+  withPluginInstalled(home);
 
   const [store, at] = [home.store(), Date.now()];
   for (const [index, id] of ids.entries()) {

@@ -171,16 +171,6 @@ test("the installed plugin holds no code that starts a program, which the host's
 });
 
 test(
-  "a chain can name an account whose id the manifest does not declare",
-  async () => {
-    await edit("rename", "claw2", "work");
-    await gateway.turn("named", "#named", { model: "work/claude-opus-5" });
-    expect(api.trail("#named")).toEqual(["amy:200"]);
-  },
-  SLOW,
-);
-
-test(
   "update replaces a plugin of another build under the running gateway, and keeps the config's text",
   async () => {
     // The host's own commands have stripped the first comment by now.
@@ -198,13 +188,23 @@ test(
 );
 
 test(
+  "the chain can name an id that the manifest does not declare",
+  async () => {
+    await edit("rename", "clawd", "team");
+    expect(hostOf(home).agents.defaults.model.primary).toBe("team/claude-opus-5");
+    expect((await gateway.turn("renamed", "#renamed")).text).toBe("amy answers #renamed");
+  },
+  SLOW,
+);
+
+test(
   "uninstall leaves a chain that works without the plugin, and the logins",
   async () => {
     const { exitCode, all } = await command("uninstall", "--yes");
     expect(exitCode, String(all)).toBe(0);
     expect(configText(home)).toMatch(/^\/\/ my gateway\n/);
-    expect(configText(home)).not.toMatch(/clawd|"work"/);
-    expect(hostOf(home).agents.defaults.model).toBe("claude-cli/claude-opus-5");
+    expect(configText(home)).not.toMatch(/clawd|team/);
+    expect(hostOf(home).agents.defaults.model.primary).toBe("claude-cli/claude-opus-5");
     expect(existsSync(join(home.paths.extensionsDir, "multi-clawd"))).toBe(false);
     expect(existsSync(join(home.dir, ".claude-claw2", ".credentials.json"))).toBe(true);
     api.reset();

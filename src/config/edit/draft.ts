@@ -37,6 +37,8 @@ export class Draft {
   readonly authored: JsonObject;
   readonly #root: string;
   readonly #sources = new Map<string, Source>();
+  /** By file, for its present text. */
+  readonly #outlines = new Map<string, Node>();
 
   constructor(root: string) {
     this.#root = root;
@@ -114,7 +116,7 @@ export class Draft {
     return parts;
   }
 
-  #partsOf(file: string, node = outline(this.#source(file).after)): Part[] {
+  #partsOf(file: string, node = this.#outline(file)): Part[] {
     const include = node.members.findLast(({ key }) => key?.name === "$include")?.value;
     if (!include) return [{ file, node }];
     const paths = includedFiles(file, JSON5.parse(this.#source(file).after.slice(include.start, include.end)));
@@ -125,6 +127,13 @@ export class Draft {
   #change(file: string, edit: (text: string) => string): void {
     const source = this.#source(file);
     source.after = edit(source.after);
+    this.#outlines.delete(file);
+  }
+
+  #outline(file: string): Node {
+    const node = this.#outlines.get(file) ?? outline(this.#source(file).after);
+    this.#outlines.set(file, node);
+    return node;
   }
 
   #source(file: string): Source {
