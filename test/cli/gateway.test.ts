@@ -1,6 +1,6 @@
 // One newcomer's machine from install to uninstall, with the command from the tarball and one real gateway. The tests
 // run in order. The host itself writes the cron job, the session pin and the auth profile that are read here.
-import { existsSync, globSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, globSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import about from "../../package.json" with { type: "json" };
@@ -40,14 +40,19 @@ async function setUp(...answers: [RegExp, string][]): Promise<string> {
 
 /** Runs a command that edits the config, and waits until the gateway has taken the edit up. */
 async function edit(...args: string[]): Promise<void> {
-  const seen = gateway.log.length;
+  let seen = gateway.log.length;
   const { exitCode, all } = await command(...args);
   expect(exitCode, String(all)).toBe(0);
-  await until(
-    () => /reload applied/.test(gateway.log.slice(seen)),
-    () => `a reload:\n${gateway.log.slice(seen)}`,
-    SLOW,
-  );
+  const isApplied = () => {
+    const log = gateway.log.slice(seen);
+    // While a turn's work lasts, the host refuses to reload a plugin, and tries again only at the next save.
+    if (log.includes("active retained work")) {
+      seen = gateway.log.length;
+      appendFileSync(home.paths.configFile, "\n");
+    }
+    return log.includes("reload applied");
+  };
+  await until(isApplied, () => `a reload:\n${gateway.log.slice(-2000)}`, 90_000);
 }
 
 beforeAll(async () => {
