@@ -24,17 +24,18 @@ function alertsFor(
   const policy = policyOf({ ...config.pool, strategy: "ordered" });
   const of = (id: string) => evidence.get(id) ?? NO_EVIDENCE;
   const ask = (request: Omit<Request, "origin">) =>
-    choose({ members, evidence, policy, request: { ...request, origin: "terminal" }, seatFor: () => undefined, now });
+    choose({ members, evidence, policy, request: { ...request, origin: "gateway" }, seatFor: () => undefined, now });
   /** The choice without re-tests: that one is due does not mean that the account is back. */
   const settled = (model: string): Choice => {
     const skip = ask({ model }).standings.flatMap(({ member: { id }, status }) => {
       if (deadLogin(of(id))) return [{ account: id, detail: "" }];
-      return status.kind === "limited" ? [{ account: id, model, detail: "" }] : [];
+      return status.kind === "limited" && !status.reserve ? [{ account: id, model, detail: "" }] : [];
     });
     return ask({ model, skip, mayDegrade: model !== ANY_MODEL });
   };
   const alertOf = (choice: Choice, scope: string, model: string): Alert[] => {
-    const lack = `No account of ${name} can serve${scope && ` ${model}`}`;
+    const isKept = choice.standings.some(({ status }) => status.kind === "limited" && status.reserve);
+    const lack = `No account of ${name} can serve${scope && ` ${model}`}${isKept ? " outside its reserve" : ""}`;
     if (choice.kind === "serve") {
       const text = `${lack}, so turns step down to ${choice.model}.`;
       return choice.model === model ? [] : [{ key: `degraded:${name}:${scope}`, kind: "degraded", text }];

@@ -87,6 +87,18 @@ test.each<[string, Case, string[]]>([
   expect(alertsOf(given).map(({ kind, account = "" }) => `${kind} ${account}`.trim())).toEqual(expected);
 });
 
+test("reserves that stop every gateway turn exhaust the pool, and the alert says so", () => {
+  const block = { accounts: ["a", "b"].map((id) => ({ id, configDir: id, reserve: 0.2 })) };
+  expect(alertsOf({ a: [used(0.8)], block })).toEqual([]);
+  expect(alertsOf({ ...both(used(0.8)), block })).toMatchObject([
+    {
+      kind: "exhausted",
+      text: expect.stringMatching(/^No account of the pool can serve outside its reserve; a is back in 59m/),
+    },
+  ]);
+  expect(alertsOf({ ...both(used(0.8, "opus")), block, pool: ladder })).toMatchObject([{ kind: "degraded" }]);
+});
+
 test("an alert keeps its key from 95% to the refusal", () => {
   const keys = [[used(0.95)], [used(0.99)], [refusal()]].map((a) => alertsOf({ a })[0].key);
   expect(new Set(keys).size).toBe(1);
