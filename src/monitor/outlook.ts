@@ -5,7 +5,7 @@ import { deadLogin, FIVE_HOUR, NO_EVIDENCE, OVERAGE, oneOfEachSeat, WEEKLY } fro
 import { forecastPool, forecastWindow } from "../pool/forecast.ts";
 import { membersOf } from "../pool/members.ts";
 import { modelOf } from "../pool/model.ts";
-import { planSize } from "../pool/plan.ts";
+import { planSizes } from "../pool/plan.ts";
 import { policyOf } from "../pool/policy.ts";
 import { standingOf } from "../pool/standing.ts";
 import type { Store } from "../pool/store/index.ts";
@@ -39,20 +39,15 @@ function poolUsage(store: Store, config: Config, accounts: AccountUsage[], now: 
   if (!config.pool) return undefined;
   const evidence = store.facts.evidence();
   const of = (id: string) => evidence.get(id) ?? NO_EVIDENCE;
-  const members = new Set(membersOf(config).map(({ id }) => id));
+  const members = membersOf(config);
+  const pooled = new Set(members.map(({ id }) => id));
   const working = accounts.filter(
-    ({ id, status }) => members.has(id) && !["disabled", "drifted"].includes(status.kind) && !deadLogin(of(id)),
+    ({ id, status }) => pooled.has(id) && !["disabled", "drifted"].includes(status.kind) && !deadLogin(of(id)),
   );
   const seats = oneOfEachSeat(evidence, working);
   const read = seats.filter(({ id, windows }) => windows.length > 0 || of(id).readings.length > 0);
-  const sizes = read.flatMap(({ id }) => planSize(of(id).identity) ?? []);
-  // A plan of unknown size counts as the smallest known one, which errs towards an early warning.
-  const smallest = sizes.length > 0 ? Math.min(...sizes) : 1;
-  const shares = read.map(({ id, status, windows }) => ({
-    size: planSize(of(id).identity) ?? smallest,
-    backAt: status.until,
-    windows,
-  }));
+  const sizeOf = planSizes(members, evidence);
+  const shares = read.map(({ id, status, windows }) => ({ size: sizeOf({ id }), backAt: status.until, windows }));
   const windows = read.length > 0 ? [FIVE_HOUR, WEEKLY].map((window) => forecastPool(shares, window, now)) : [];
   const unread = seats.filter((seat) => !read.includes(seat)).map(({ id }) => id);
   return { id: config.pool.id, windows, runsOutAt: earliest(windows), unread };

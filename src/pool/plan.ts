@@ -5,7 +5,7 @@ import type { Member } from "./standing.ts";
 export const WINDOWS_A_WEEK = 9;
 
 /** A plan's quota as a multiple of Pro's. Undefined when the login does not say, as a token never does. */
-export function planSize(identity: Identity | undefined): number | undefined {
+function planSize(identity: Identity | undefined): number | undefined {
   const multiple = Number(/(\d+)x$/.exec(identity?.tier ?? "")?.[1]);
   return multiple || (identity?.plan === "pro" ? 1 : undefined);
 }

@@ -43,6 +43,16 @@ test("the table shows the burn rate, the time to run out and the quota that will
   expect(api.others).toEqual([]);
 });
 
+test("the pool is weighted by plan size, which the config gives for a setup token", async () => {
+  const { home, usage, facts } = await pooled();
+  const accounts = [home.login("a"), { ...home.tokenLogin("t"), planSize: 20 }];
+  home.configure({ accounts, pool: { accounts: ["a", "t"] }, monitor: { poll: false } });
+  const now = Date.now();
+  facts.record("a", [reading("five_hour", 0, now, now + HOUR)]);
+  facts.record("t", [reading("five_hour", 0.5, now, now + HOUR)]);
+  expect((await usage()).pool?.windows[0].left).toBeCloseTo((5 + 10) / 25);
+});
+
 test("a refresh that fails exits with 1 and names the cause, and a probe never starts paid usage (rule 10)", async () => {
   const { api, home, facts } = await pooled();
   api.account("a").usageStatus = 429;
