@@ -21,7 +21,7 @@ export const Simulation = Type.Object({
   days: Type.Number({ description: "From the start to the last turn." }),
   accounts: Type.Array(Type.Object({ id: Type.String(), fiveHour: Type.Number(), weekly: Type.Number() })),
   strategies: Type.Record(Type.String(), Outcome, { description: "By name." }),
-  best: OneOf(STRATEGY_NAMES, { description: "The fewest refused turns; of equals, the fewest moves." }),
+  best: OneOf(STRATEGY_NAMES, { description: "The fewest refused turns; of equals, `adaptive`." }),
   whatIf: Type.Array(
     Type.Object({
       kind: OneOf(["account", "plan", "warm-up"], { description: "What was changed." }),

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import type { PoolConfig } from "../../../schemas/config/pool.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import type { Simulation } from "../../../schemas/output/simulate.ts";
 import { compare } from "../../pool/simulate/compare.ts";
@@ -34,6 +35,14 @@ A workload file, with times in seconds from the start:
 
 const RULES =
   "A turn is served if both windows have room as it starts, and is dropped if no account has. The manual strategy stays on the first account. A turn is warm within an hour of its conversation's last turn on that account. Warm-up turns cost nothing, and start the accounts' windows evenly spread. Model caps and reserves are left out.";
+
+const THRESHOLDS = ["utilizationThreshold", "weeklyUtilizationThreshold"] as const;
+
+/** A threshold replaces each strategy's own, which can change their order. */
+const thresholdsOf = (pool: PoolConfig) =>
+  THRESHOLDS.filter((key) => pool[key] !== undefined).map(
+    (key) => `Every strategy runs with pool.${key} at ${pool[key]}, in place of its own.`,
+  );
 
 type Chosen = Shape & { workload?: string; builtin?: Recipe["hours"]; transcripts?: true };
 
@@ -98,7 +107,7 @@ export const define: Define = (command, context) =>
         days: workload.turns.reduce((last, { at }) => Math.max(last, at), 0) / DAY,
         accounts: workload.accounts.map(({ id, fiveHour, weekly }) => ({ id, fiveHour, weekly })),
         ...(await withProgress("Simulating", async () => compare(workload, { pool, readingAge, add, upgrade }))),
-        assumptions: [...assumptions, RULES, readings],
+        assumptions: [...assumptions, ...thresholdsOf(pool), RULES, readings],
       };
       if (json) printJson(report);
       else print(await drawSimulation(report, screenWidth(context.env)));

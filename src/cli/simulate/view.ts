@@ -11,7 +11,7 @@ const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1
 function verdictOf({ strategies, best }: Simulation): string {
   const { refused = 0, refusedForTheWeek = 0 } = strategies[best] ?? {};
   const setting = `multi-clawd config set pool.strategy ${best}`;
-  if (refused === 0) return `${best} serves every turn, with the fewest moves. To use it: ${setting}`;
+  if (refused === 0) return `${best} serves every turn. To use it: ${setting}`;
   const weekly = Math.round((100 * refusedForTheWeek) / refused);
   const cause = `${weekly}% of those find the week's quota spent, and the rest a 5-hour limit`;
   return `${best} refuses the fewest turns; ${cause}. To use it: ${setting}`;

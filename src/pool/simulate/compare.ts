@@ -49,10 +49,8 @@ export function compare(workload: Workload, settings: Settings): Pick<Simulation
     replay({ accounts, turns }, policyOf({ ...pool, strategy }), { readingAge, warmUp });
 
   const strategies = Object.fromEntries(STRATEGY_NAMES.map((name) => [name, play(name, workload.accounts)]));
-  const best = highest<StrategyName>(["adaptive", ...STRATEGY_NAMES], (name) => {
-    const { refused = 0, moves = 0 } = strategies[name] ?? {};
-    return -refused - moves / (turns.length + 1);
-  });
+  // Where no turn is at stake, a few moves are a poor reason to give up the strategy that copes best with a busier week.
+  const best = highest<StrategyName>(["adaptive", ...STRATEGY_NAMES], (name) => -(strategies[name]?.refused ?? 0));
   const whatIf = changesTo(workload.accounts, settings).map(({ kind, change, accounts }) => ({
     kind,
     change,

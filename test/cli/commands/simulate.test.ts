@@ -41,7 +41,8 @@ describe("a workload file", () => {
   test("takes a threshold and an age of readings, and draws a table with its assumptions", async () => {
     const home = scratchHome();
     const file = home.write("week.json", json);
-    const { strategies } = await simulate(home, "--workload", file, "--threshold", "0.85");
+    const { strategies, assumptions } = await simulate(home, "--workload", file, "--threshold", "0.85");
+    expect(assumptions[0]).toBe("Every strategy runs with pool.utilizationThreshold at 0.85, in place of its own.");
     expect(strategies.adaptive).toMatchObject({ refused: 2, moves: 2 });
     const { stdout } = await home.cli(["simulate", "--workload", file, "--reading-age", "300"]);
     expect(stdout).toMatch(/^ordered +2 +25.00% +1 /m);
@@ -62,6 +63,12 @@ describe("a workload file", () => {
     expect(stderr).toContain(cause);
     expect(exitCode).toBe(1);
   });
+});
+
+test("a few moves are no reason to leave adaptive when it refuses no more turns", async () => {
+  const { strategies, best } = await simulate(scratchHome(), "--sizes", "20,1", "--load", "0.2", "--weeks", "2");
+  expect(strategies.adaptive.moves).toBeGreaterThan(strategies.ordered.moves);
+  expect([strategies.adaptive.refused, best]).toEqual([0, "adaptive"]);
 });
 
 test("a built-in workload depends on its seed alone", async () => {
