@@ -1,12 +1,13 @@
 // `simulate` on 100,000 turns through the built command, beside Node reading the same file. Then one choice among 50
-// accounts, each time after another process has written, beside the bare read of their facts. Then the simulated table
-// of docs/strategies.md, which takes a few minutes; ROUTING_ROUNDS=0 leaves it out.
+// accounts, each time after another process has written, beside the bare read of their facts. Then the simulated tables
+// of docs/strategies.md, which take some minutes; ROUTING_ROUNDS=0 leaves them out.
 import { decide, takeSeat } from "../src/pool/decide.ts";
 import { type Fact, FIVE_HOUR, WEEKLY } from "../src/pool/evidence.ts";
 import { policyOf } from "../src/pool/policy.ts";
 import { generate } from "../src/pool/simulate/generate.ts";
 import { Home } from "../test/support/home.ts";
 import { interleave, reportRatio, reportValue, timed } from "./measure.ts";
+import { FAMILIES } from "./routing/family.ts";
 import { printTable } from "./routing/table.ts";
 
 const [MINUTE, HOUR] = [60_000, 3_600_000];
@@ -75,4 +76,4 @@ try {
   home.remove();
 }
 const rounds = Number(process.env.ROUTING_ROUNDS ?? 2);
-if (rounds > 0) for (const days of ["even", "uneven"] as const) printTable(days, rounds);
+if (rounds > 0) for (const family of FAMILIES) printTable(family, rounds);

@@ -1,14 +1,13 @@
-// Every rule on the family of workloads. The figures depend on the seeds alone, not on the machine.
+// Every rule on a family of workloads. The figures depend on the seeds alone, not on the machine.
 import { type PoolConfig, STRATEGY_NAMES } from "../../schemas/config/pool.ts";
 import type { Workload } from "../../schemas/workload.ts";
 import { policyOf } from "../../src/pool/policy.ts";
 import { leastCosts } from "../../src/pool/simulate/calibrate.ts";
-import type { Recipe } from "../../src/pool/simulate/generate.ts";
 import { replay } from "../../src/pool/simulate/replay.ts";
 import type { Strategy } from "../../src/pool/strategies/strategy.ts";
 import { reportValue } from "../measure.ts";
 import { lookAheadBound } from "./bound.ts";
-import { family } from "./family.ts";
+import { type Family, workloadsOf } from "./family.ts";
 import { claudeSwap, noForecast, teamclaude } from "./rivals.ts";
 
 const NO_DWELL = "reset-aware, no dwell";
@@ -78,9 +77,9 @@ function printClasses(runs: Run[]): void {
   reportValue("classes where another rule is clearly better", beaten, "classes", 0);
 }
 
-export function printTable(days: Recipe["days"], rounds: number): void {
-  const runs = Array.from(family(days, rounds), runOf);
-  console.log(`\n  Simulated, ${days} days: the mean of ${runs.length} workloads`);
+export function printTable(family: Family, rounds: number): void {
+  const runs = Array.from(workloadsOf(family, rounds), runOf);
+  console.log(`\n  Simulated, the ${family.name} family: the mean of ${runs.length} workloads`);
   printRow("rule", "refused", "moves", "refused, old", "moves, old", "work refused");
   for (const name of NAMES.toSorted((a, b) => meanOf(runs, a, "refused") - meanOf(runs, b, "refused"))) {
     const pair = (age: "current" | "old") => [meanOf(runs, name, "refused", age), meanOf(runs, name, "moves", age)];
