@@ -49,12 +49,12 @@ test("the status line shows the session, a hot window with its reset, the siblin
   for (const part of ["\x1b[31m90%", "\x1b[32m30%", "\x1b[31mold signed in"]) expect(coloured).toContain(part);
 });
 
-test("any status-line input gives two lines of plain text, and only readings that are numbers", () => {
+test("any status-line input gives two lines of plain text, and only readings that are numbers", async () => {
   const property = fc.property(fc.record(STATUS_FIELDS), (input) => {
     expect(drawStatusLine(input, view)).toMatch(/^\P{Cc}+\n\P{Cc}+$/u);
     for (const fact of readingsIn(input, NOW)) expect(Number.isFinite((fact as { used: number }).used)).toBe(true);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
 test.for([
