@@ -4,6 +4,7 @@ import type { Admitted } from "../../claude/admit.ts";
 import { findAccount } from "../../claude/find-account.ts";
 import { type Failure, movesOn } from "../../claude/observe.ts";
 import { describeStanding } from "../../pool/describe.ts";
+import type { Fact } from "../../pool/evidence.ts";
 import type { Status } from "../../pool/standing.ts";
 import { allOut } from "../countdown.ts";
 import type { Need } from "../picker.ts";
@@ -65,6 +66,24 @@ export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   // With nothing to wait for, the session stays open, where /login and /pool can mend things.
   if (to.kind === "exhausted" && !to.returns) leg.notice = "no other account can serve; see /pool";
   else leg.move({ to, carry: "work", cause: "limit" });
+}
+
+/**
+ * A turn ended in a 429 whose own figures show a full window, so the move need not wait for the transcript's error row.
+ * That row is read once `claude` has exited. Every case but the plain one is left to `onFailure`.
+ */
+export async function onFullWindow(leg: Leg, readings: Fact[]): Promise<void> {
+  const { picker, world } = leg.session;
+  if (!readings.some((fact) => fact.kind === "reading" && (fact.used ?? 0) >= 1)) return;
+  world.store.facts.record(leg.account.id, readings);
+  picker.reload();
+  await leg.catchUp();
+  const { mode, limitMoves } = picker.settings;
+  if (mode !== "auto" || !limitMoves || leg.named || leg.wanted || leg.hasQueue || leg.phase.kind !== "occupied")
+    return;
+  if (picker.standing(leg.account, leg.model).status.kind !== "limited") return;
+  const to = await best(leg);
+  if (to.kind === "serve" && to.account !== leg.account.id) leg.move({ to, carry: "work", cause: "limit" });
 }
 
 /**

@@ -12,10 +12,10 @@ import { RunFolder } from "../run-folder.ts";
 import { ALTERNATE, RESET_MODES } from "../screen/keys.ts";
 import { directScreen } from "../screen/screen.ts";
 import { resumeCommand } from "../sessions.ts";
-import { forgetDraft, writeDraftPlugin } from "./draft.ts";
 import { Leg, type Move, type Session } from "./leg.ts";
 import { listen } from "./listen.ts";
 import { Listing } from "./listing.ts";
+import { forgetDraft, writeMod } from "./mod.ts";
 import { type Departure, planLaunch } from "./open.ts";
 import { writePlugin } from "./plugin.ts";
 import { needOf, planSwitch, switchTarget } from "./steer.ts";
@@ -33,7 +33,7 @@ class Supervisor {
 
   constructor(session: Session) {
     this.#session = session;
-    this.#plugins = [writePlugin(session.folder), writeDraftPlugin(session.folder)];
+    this.#plugins = [writePlugin(session.folder), writeMod(session.folder)];
   }
 
   async run(): Promise<number> {

@@ -3,8 +3,9 @@ import type { Ask, HookAnswer } from "../ask.ts";
 import { gatherRecent } from "../gather.ts";
 import { Hooks } from "./hooks.ts";
 import type { Leg } from "./leg.ts";
+import { watchRefusals } from "./mod.ts";
 import { StatusFeed } from "./status.ts";
-import { askWhyStalled, moveIfAtRest, onFailure } from "./steer.ts";
+import { askWhyStalled, moveIfAtRest, onFailure, onFullWindow } from "./steer.ts";
 
 const PRESENCE_MS = 500;
 /** After the launch has had the machine to itself. */
@@ -12,10 +13,11 @@ const GATHER_AFTER_MS = 2000;
 
 /** Wires up all that reacts to one `claude`. None of it can fail in a way that the session would feel. */
 export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
-  const { picker, world } = leg.session;
+  const { picker, world, folder } = leg.session;
   const [hooks, status] = [new Hooks(leg), new StatusFeed(leg, ownStatusLine)];
   const quietly = (work: () => Promise<unknown>) => () => void work().catch(() => {});
   leg.on("failure", (failure) => quietly(() => (failure.kind === "other" ? hooks.retry() : onFailure(leg, failure)))());
+  const stopWatching = watchRefusals(folder, world.now, (readings) => quietly(() => onFullWindow(leg, readings))());
 
   let isToContinue = leg.phase.kind === "occupied";
   // With `disableAllHooks` or `--safe-mode` no hook ever calls, and this is all that there is to go by.
@@ -51,6 +53,9 @@ export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
       idle.refresh();
       return hooks.answer(record);
     },
-    stop: () => [unheard, idle, gather].forEach(clearTimeout),
+    stop() {
+      stopWatching();
+      [unheard, idle, gather].forEach(clearTimeout);
+    },
   };
 }
