@@ -17,10 +17,11 @@ import { toolResultRow } from "../test/support/transcript.ts";
 import { until } from "../test/support/until.ts";
 import { interleave, reportRatio, reportValue, timed } from "./measure.ts";
 
-const ROUNDS = 5;
+const ROUNDS = 7;
 /** Long enough for a session to have finished starting, as one that meets a limit has. */
 const SETTLE_MS = 2500;
 const IDLE_MS = 20_000;
+const LEAST_WRAPPER = 'require("node:child_process").spawn("claude", { stdio: "inherit" })';
 
 const api = await StandInApi.start();
 const home = new Home(api);
@@ -127,8 +128,10 @@ try {
   const launch = await interleave(ROUNDS + 4, {
     bare: () => toPrompt(["claude"], bare("a")),
     pooled: () => toPrompt(run()),
+    least: () => toPrompt([process.execPath, "-e", LEAST_WRAPPER], bare("a")),
   });
   reportRatio("run, to the prompt box", launch.pooled, { name: "claude", ms: launch.bare }, 1.25);
+  reportRatio("a Node script that only starts claude", launch.least, { name: "claude", ms: launch.bare });
   for (const size of [0, 50, ...(process.env.TRANSCRIPT_MB ? [Number(process.env.TRANSCRIPT_MB)] : [])])
     await measureSwap(size);
   for (const flags of [[], ["--attachable"]]) {
