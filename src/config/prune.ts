@@ -9,8 +9,8 @@ export interface Problem {
   message: string;
   /** The account that this keeps from running. */
   account?: string;
-  /** `unknown-key` is ignored; `invalid` leaves the value, or the list entry that holds it, out. */
-  kind: "unknown-key" | "invalid";
+  /** `unknown-key` and `ignored` leave only the value out; `invalid` also the list entry that holds it. */
+  kind: "unknown-key" | "ignored" | "invalid";
 }
 
 const NAMES: Record<string, string> = {
@@ -56,7 +56,9 @@ export function prune<T extends TSchema>(
         });
         continue;
       }
+      const before = problems.length;
       const item = prune(schema.properties[key], value[key], at, problems);
+      if (schema.dispensable?.includes(key)) for (const problem of problems.slice(before)) problem.kind = "ignored";
       if (item !== undefined) kept[key] = item;
     }
     return required.every((key) => key in kept) ? kept : undefined;

@@ -42,6 +42,15 @@ test.each([
   expect(check({ accounts: [entry, good] })).toMatchObject({ ids: ["good"], said: [expect.stringContaining(cause)] });
 });
 
+test.each([{ direct: { tokenRef: ref } }, { label: 2 }, { models: "claude-opus-5" }, { defaultModel: "" }])(
+  "a fault in %j is reported, and the account still runs",
+  (extra) => {
+    const { config, said } = check({ accounts: [{ ...good, ...extra }] });
+    expect(config.accounts).toEqual(check({ accounts: [good] }).config.accounts);
+    expect(said).toEqual([expect.stringMatching(`^accounts.0..${Object.keys(extra)} must be`)]);
+  },
+);
+
 test("a mistyped key is named with the nearest one, and changes nothing else", () => {
   const { config, ids, said } = check({ accounts: [{ ...good, lable: "x" }], pool: { stratgy: "x", minDwellMs: 5 } });
   expect([ids, config.pool]).toEqual([["good"], { id: "clawd", accounts: [], minDwellMs: 5 }]);
