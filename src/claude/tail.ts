@@ -15,7 +15,11 @@ export interface Tail {
 const blocksOf = (row: JsonObject) => asList(dig(row, "message", "content"));
 const hasBlock = (row: JsonObject, type: string) => blocksOf(row).some((block) => dig(block, "type") === type);
 
-const isPrompt = (row: JsonObject) => row.type === "user" && !row.isCompactSummary && !hasBlock(row, "tool_result");
+/** A tool's result, or the report of a subagent or background task: the turn's own work, coming back to the model. */
+const isReport = (row: JsonObject) =>
+  hasBlock(row, "tool_result") || dig(row, "origin", "kind") === "task-notification";
+
+const isPrompt = (row: JsonObject) => row.type === "user" && !row.isCompactSummary && !isReport(row);
 
 const textOf = (row: JsonObject) =>
   asText(dig(row, "message", "content")) ??
@@ -51,8 +55,7 @@ export async function readTail(file: string, continuation?: string): Promise<Tai
       failed = false;
     } else {
       const at = timeOf(row) || 0;
-      if (!failed && !hasBlock(row, "tool_result") && !hasBlock(row, "tool_use"))
-        return { refused, rest: { kind: "settled", at } };
+      if (!failed && !isReport(row) && !hasBlock(row, "tool_use")) return { refused, rest: { kind: "settled", at } };
       stoppedAt = at;
     }
   }

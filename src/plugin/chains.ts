@@ -35,9 +35,14 @@ export class Chains {
   }
 
   /** Whether the host, if this model fails, is sure to try one of our backends next. */
-  staysWithUs(hostConfig: unknown, { agentId, key }: Conversation, backend: string, model: string): boolean {
+  staysWithUs(
+    hostConfig: unknown,
+    { agentId, key, hostSessionId }: Conversation,
+    backend: string,
+    model: string,
+  ): boolean {
     // These runs can bring fallbacks of their own.
-    if (/:(cron|subagent|hook):/.test(key)) return false;
+    if (!hostSessionId || /:(cron|subagent|hook):/.test(key)) return false;
     const isMain = ({ path, agent }: Selector) => path.length === (agent ? 4 : 3) && path.at(-1) === "model";
     const refs = this.#of(hostConfig, agentId).findLast(isMain)?.refs ?? [];
     const place = refs.findIndex((ref) => ref.backend === backend && modelKey(ref.model) === modelKey(model));

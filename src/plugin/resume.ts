@@ -36,9 +36,7 @@ export async function startFor(shared: Shared, thread: Thread, turn: ExecuteCont
   await handOver(transcript, folder);
   const keepsHostBranching = !thread.midTurn && turn.useResume && thread.sessionId === turn.sessionId;
   const args = keepsHostBranching ? [...turn.args] : withoutBranching(turn.args);
-  // In the middle of a turn, a refused prompt that is not ours is a background task's report, which the work needs.
-  const kept = thread.midTurn ? tail.refused.findIndex(({ text }) => text !== CONTINUATION) : -1;
-  const resumeAt = (kept < 0 ? tail.refused : tail.refused.slice(0, kept)).at(-1)?.before;
+  const resumeAt = tail.refused.at(-1)?.before;
   if (resumeAt && !args.includes(RESUME_AT)) args.push(RESUME_AT, resumeAt);
   if (thread.fork) args.push(FORK);
   if ((await shared.flags()).has(ALLOW_ACCOUNT_SWITCH)) args.push(ALLOW_ACCOUNT_SWITCH);

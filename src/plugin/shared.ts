@@ -5,6 +5,7 @@ import type { HostBackend } from "../config/host-backend.ts";
 import { Chains } from "./chains.ts";
 import type { PluginContext } from "./context.ts";
 import type { Live } from "./live.ts";
+import type { Unfinished } from "./thread.ts";
 
 /** What the backends of one registration have in common. */
 export interface Shared {
@@ -14,8 +15,8 @@ export interface Shared {
   chains: Chains;
   /** Warm handles, by generation. */
   lives: Map<string, Live>;
-  /** The session of a turn that one backend left for the next in its chain, by conversation. */
-  unfinished: Map<string, string>;
+  /** By the host's session id, until a turn is answered. */
+  unfinished: Map<string, Unfinished>;
   /** The flags that `claude` has. */
   flags: () => Promise<ReadonlySet<string>>;
 }

@@ -23,6 +23,14 @@ export interface Thread {
   midTurn?: boolean;
 }
 
+/** A turn that a backend left half done. The host binds no session when a turn fails, and may not try the next backend. */
+export interface Unfinished {
+  backend: string;
+  thread: Thread;
+  /** No other run of the conversation has begun since, so the next may be this turn's fallback. */
+  isLatestRun: boolean;
+}
+
 export function transcriptOf(
   { config, paths, store }: PluginContext,
   sessionId: string,
@@ -43,10 +51,10 @@ async function mentions(file: string, text: string): Promise<boolean> {
 }
 
 /** The host binds no session when a first turn fails. Claude Code's copy of the system prompt says whose it was. */
-async function unboundBundledSession({ paths, now }: PluginContext, { hostSessionId }: Conversation, cwd: string) {
-  if (!hostSessionId) return undefined;
+async function unboundBundledSession({ paths, now }: PluginContext, { key, hostSessionId }: Conversation, cwd: string) {
+  const mark = hostSessionId ? `sessionId=${hostSessionId} | ` : `session=${key} | `;
   for (const { file, sessionId } of await recentTranscripts(join(paths.home, ".claude"), cwd, now() - FALLBACK_MS)) {
-    if (await mentions(file, `sessionId=${hostSessionId} | `)) return sessionId;
+    if (await mentions(file, mark)) return sessionId;
   }
   return undefined;
 }
@@ -68,16 +76,18 @@ export async function findThread(
   const followsBundled = chains.precedes(hostConfig, conversation, BUNDLED_ID, backend);
   // As a last resort `claude-cli` starts with no history, so what it said then must not replace the conversation.
   if (bound && !followsBundled) bindings.delete(BUNDLED_ID);
-  const others = [...bindings].filter(
-    ([id, sessionId]) => sessionId !== bound && chains.joins(hostConfig, conversation, id, backend),
-  );
+  const isJoined = (id: string) => chains.joins(hostConfig, conversation, id, backend);
+  const others = [...bindings].filter(([id, sessionId]) => sessionId !== bound && isJoined(id));
 
-  const handedOn = unfinished.get(conversation.key);
-  unfinished.delete(conversation.key);
+  const left = conversation.hostSessionId ? unfinished.get(conversation.hostSessionId) : undefined;
+  const isHandedOn = left?.isLatestRun === true && left.backend !== backend;
+  if (left) left.isLatestRun = false;
   const unbound =
     followsBundled && !bindings.has(BUNDLED_ID) && (await unboundBundledSession(plugin, conversation, turn.cwd));
   const candidates = [
-    ...(handedOn ? [{ sessionId: handedOn, fork: false, mayBeMidTurn: true, onlyMidTurn: true }] : []),
+    ...(left && (left.backend === backend || isJoined(left.backend))
+      ? [{ ...left.thread, mayBeMidTurn: isHandedOn, onlyMidTurn: false }]
+      : []),
     ...(unbound ? [{ sessionId: unbound, fork: true, mayBeMidTurn: true, onlyMidTurn: true }] : []),
     ...others.map(([id, sessionId]) => ({
       sessionId,
@@ -88,18 +98,18 @@ export async function findThread(
   ];
   if (candidates.length === 0) return own;
 
-  const restOf = async (sessionId: string | undefined): Promise<Tail["rest"]> => {
+  const tailOf = async (sessionId: string | undefined): Promise<Tail> => {
     const transcript = sessionId && transcriptOf(plugin, sessionId, turn.cwd);
-    return transcript ? (await readTail(transcript.file, CONTINUATION)).rest : { kind: "empty" };
+    return transcript ? readTail(transcript.file, CONTINUATION) : { refused: [], rest: { kind: "empty" } };
   };
   // A session that the host has dropped on purpose still competes, and if it is the latest the turn starts afresh.
-  const ownRest = await restOf(bound);
+  const { rest: ownRest } = await tailOf(bound);
   let latest = { thread: own, at: ownRest.kind === "empty" ? -1 : ownRest.at };
   for (const { sessionId, fork, mayBeMidTurn, onlyMidTurn } of candidates) {
-    const rest = await restOf(sessionId);
-    if (rest.kind === "empty" || (rest.at < latest.at && sessionId !== bound)) continue;
-    if (mayBeMidTurn && rest.kind === "interrupted" && isRetryOf(turn.prompt, rest.prompt))
-      return { sessionId, fork, midTurn: true };
+    const tail = await tailOf(sessionId);
+    const { rest } = tail;
+    if (rest.kind === "empty" || rest.at < latest.at) continue;
+    if (mayBeMidTurn && isRetryOf(turn.prompt, tail)) return { sessionId, fork, midTurn: true };
     if (!onlyMidTurn && rest.at > latest.at) latest = { thread: { sessionId, fork }, at: rest.at };
   }
   return latest.thread;

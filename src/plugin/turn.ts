@@ -74,21 +74,29 @@ export async function* runTurn(
   const thread = await findThread(shared, route.id, conversation, context);
   const live = context.liveSession && (await Live.enter(shared.lives, context, context.liveSession));
   const state: TurnState = { ...turn, live, thread, toolRan: thread.midTurn === true };
+  const hostSessionId = conversation?.hostSessionId;
+  const leaveUnfinished = () =>
+    hostSessionId &&
+    shared.unfinished.set(hostSessionId, { backend: route.id, thread: state.thread, isLatestRun: true });
+  const stop = (why: string) => {
+    // The host binds the session that a result names, and `claude-cli`'s must not become ours.
+    if (state.thread.fork) leaveUnfinished();
+    return stoppedResult(why, state.thread.fork ? undefined : state.thread.sessionId);
+  };
   try {
     const unanswered = yield* tryAccounts(shared, route, state, conversation);
-    if (!unanswered) return;
-    const { sessionId } = state.thread;
+    if (!unanswered) return void (hostSessionId && shared.unfinished.delete(hostSessionId));
     if (!state.toolRan) return yield* unanswered.records;
     const hostConfig = shared.plugin.api.runtime.config.current();
-    if (!conversation || !sessionId || !shared.chains.staysWithUs(hostConfig, conversation, route.id, run.modelId)) {
-      return yield stoppedResult(unanswered.why, sessionId);
+    if (!conversation || !shared.chains.staysWithUs(hostConfig, conversation, route.id, run.modelId)) {
+      return yield stop(unanswered.why);
     }
     await live?.vacate();
-    shared.unfinished.set(conversation.key, sessionId);
+    leaveUnfinished();
     yield* unanswered.records;
   } catch (error) {
     if (!state.toolRan || context.abortSignal?.aborted) throw error;
-    yield stoppedResult(messageOf(error), state.thread.sessionId);
+    yield stop(messageOf(error));
   } finally {
     live?.leave();
   }

@@ -9,6 +9,7 @@ const ROWS: Record<string, object> = {
   call: { type: "assistant", message: { content: [{ type: "tool_use" }] } },
   result: { type: "user", message: { content: [{ type: "tool_result" }] } },
   error: { type: "assistant", error: "rate_limit", message: { model: "<synthetic>" } },
+  report: { type: "user", origin: { kind: "task-notification" }, message: { content: "A subagent failed." } },
   note: { type: "attachment" },
 };
 
@@ -29,6 +30,8 @@ test.for([
   ["one answer two error three error", ["u3", "u1"], { kind: "settled" }],
   ["one answer cancelled three error", ["u2"], { kind: "settled" }],
   ["one answer two call result error", [], { kind: "interrupted", prompt: "two" }],
+  ["one call result answer report error", [], { kind: "interrupted", prompt: "one" }],
+  ["one call result answer report answer", [], { kind: "settled" }],
   ["one call", [], { kind: "interrupted", prompt: "one" }],
   ["one call result error go call result error go error", ["u7"], { kind: "interrupted", prompt: "one" }],
 ] as const)("%s: refused after %j, then %j", async ([story, before, rest]) => {

@@ -1,8 +1,8 @@
 // The host's features and fallback chains, through our backends.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { FAULTS } from "../support/api/index.ts";
-import { blocksOf } from "../support/api/model.ts";
+import { FAULTS, tokenOf } from "../support/api/index.ts";
+import { blocksOf, userTexts } from "../support/api/model.ts";
 import { until } from "../support/until.ts";
 import { FABLE, OPUS, toolResults, useGateway } from "./world.ts";
 
@@ -14,10 +14,11 @@ const chain = (...ids: string[]) => ({
 
 const world = useGateway((home) => {
   home.login("native", { folder: ".claude" });
+  Object.assign(home.env, { ANTHROPIC_API_KEY: tokenOf("stranger"), CLAUDE_CODE_OAUTH_TOKEN: tokenOf("stranger") });
   home.write("space/skills/teapot/SKILL.md", "---\nname: teapot\ndescription: Brews the office tea.\n---\nBrew it.\n");
   const accounts = [
     home.login("claw1"),
-    home.tokenLogin("claw2"),
+    { ...home.login("claw2", { person: "stranger" }), ...home.tokenLogin("claw2") },
     home.login("claw3"),
     home.login("work"),
     home.login("claw9"),
@@ -40,7 +41,7 @@ const world = useGateway((home) => {
           strict: { tools: { exec: { mode: "deny" } } },
           tomorrow: { model: `clawd/${TOMORROW}` },
           plain: chain("claw3", "work"),
-          bundled: chain("claude-cli", "claw3"),
+          bundled: chain("claude-cli", "claw3", "work"),
           resort: chain("clawd", "claude-cli"),
         },
       },
@@ -49,6 +50,34 @@ const world = useGateway((home) => {
 });
 const { say } = world;
 const last = () => world.api.requests.at(-1)!;
+
+async function runJob(agentId: string, payload: object): Promise<void> {
+  const { rpc } = world.gateway;
+  const { id } = await rpc.call("cron.add", {
+    name: "job",
+    agentId,
+    schedule: { kind: "every", everyMs: 86_400_000 },
+    sessionTarget: "isolated",
+    wakeMode: "now",
+    payload: { kind: "agentTurn", ...payload },
+    delivery: { mode: "none" },
+  });
+  await rpc.call("cron.run", { id, mode: "force" });
+  await until(async () => (await rpc.call("cron.runs", { id })).entries[0], "the job", 120_000, 250);
+}
+
+/** A prompt that starts a subagent, which meets the account's limit after the model has given a first answer. */
+function exhaustInSubagent(session: string, account: string): string {
+  const { api, gateway } = world;
+  const hasAnswered = ({ payload }: any) =>
+    payload?.sessionKey?.endsWith(`:${session}`) && JSON.stringify(payload).includes(`${account} answers`);
+  api.onRequest = async (request) => {
+    if (request.account !== account || request.tags.join() !== "#sub") return;
+    await until(() => gateway.rpc.events.some(hasAnswered), "the first answer");
+    api.account(account).exhaust();
+  };
+  return '[[Agent {"description":"Help","prompt":"#sub","subagent_type":"general-purpose"}]]';
+}
 
 describe("the host's features hold across a hop", () => {
   test("models are available with their true context size, also one released tomorrow", async () => {
@@ -90,22 +119,10 @@ describe("the host's features hold across a hop", () => {
   });
 
   test("an exact tool cap is the same on the sibling (rule 15)", async () => {
-    const { api, gateway } = world;
+    const { api } = world;
     api.account("claw1").exhaust();
-    const payload = { kind: "agentTurn", message: "#capped", toolsAllow: ["session_status"] };
-    const schedule = { kind: "every", everyMs: 86_400_000 };
-    const job = {
-      name: "capped",
-      agentId: "main",
-      schedule,
-      sessionTarget: "isolated",
-      wakeMode: "now",
-      payload,
-      delivery: { mode: "none" },
-    };
-    const { id } = await gateway.rpc.call("cron.add", job);
-    await gateway.rpc.call("cron.run", { id, mode: "force" });
-    await until(() => api.trail("#capped").includes("claw2:200"), "the job");
+    await runJob("main", { message: "#capped", toolsAllow: ["session_status"] });
+    expect(api.trail("#capped")).toEqual(["claw1:429", "claw2:200"]);
     const tools = api.requests.map(({ body }) =>
       body.tools.flatMap(({ name }: any) => (/Placeholder/.test(name) ? [] : name)),
     );
@@ -122,6 +139,9 @@ describe("the host's features hold across a hop", () => {
     expect(last()).toMatchObject({ account: "claw2", tags: ["#a", "#b"] });
     api.onRequest = undefined;
     expect(await gateway.chat("compact", "#c")).toMatch(/^claw2 answers #summary (#b )?#c$/);
+    world.refill();
+    api.account("claw2").exhaust();
+    expect(await gateway.chat("compact", "#d")).toMatch(/^claw1 answers #summary (#b )?#c #d$/);
   });
 
   test("a limit met by /compact is recorded, so that trying again works", async () => {
@@ -193,6 +213,66 @@ describe("a plain chain", () => {
       expect(count()).toBe(1);
     },
   );
+
+  test("a turn passes from claude-cli through a spent account to a third, which branches off", async () => {
+    const { prompt, count } = world.counter("third");
+    await say("third", "#a", bundled);
+    world.exhaustAfterTool("native", "claw3");
+    expect(await say("third", `#b ${prompt}`, bundled)).toBe("work answers #a #b");
+    expect(count()).toBe(1);
+    const sessions = world.api.requests.map(({ body }) => JSON.parse(body.metadata.user_id).session_id);
+    expect(sessions.at(-1)).not.toBe(sessions[0]);
+  });
+
+  test("nothing runs twice when the host has a note for the fallback alone", async () => {
+    const { api, gateway } = world;
+    const { prompt, count } = world.counter("note");
+    api.account("claw3").exhaust();
+    await gateway.chat("note", "#a", plain);
+    world.refill();
+    // Each backend's next turn now begins by saying that the tools have changed.
+    await gateway.reconfigure((_, host) => {
+      host.agents.entries.plain.tools = { deny: ["web_search", "automations"] };
+    });
+    await gateway.chat("note", "#b", plain);
+    world.exhaustAfterTool("claw3");
+    expect(await gateway.chat("note", `#c ${prompt}`, plain)).toMatch(/work answers #a #b #c$/);
+    expect(count()).toBe(1);
+  });
+
+  test("a scheduled run that claude-cli began is continued, not replayed", async () => {
+    const { prompt, count } = world.counter("job");
+    world.exhaustAfterTool("native");
+    await runJob("bundled", { message: `#job ${prompt}` });
+    expect(world.api.trail("#job")).toEqual(["native:200", "native:429", "claw3:200"]);
+    expect(count()).toBe(1);
+  });
+
+  test("a limit in claude-cli's subagent replays nothing, and the next account hears of it", async () => {
+    const { prompt, count } = world.counter("helper");
+    const message = `#a ${prompt} ${exhaustInSubagent("helper", "native")}`;
+    expect(await say("helper", message, bundled)).toBe("claw3 answers #a");
+    expect(count()).toBe(1);
+    expect(JSON.stringify(last().body.messages)).toMatch(/task-notification.*no longer applies/);
+  });
+
+  test("a first turn that the host gives up on after an interim answer is still there for the next", async () => {
+    const { gateway } = world;
+    expect(await gateway.chat("interim", `#a ${exhaustInSubagent("interim", "claw3")}`, plain)).toContain("limit");
+    expect(await gateway.chat("interim", "#b", plain)).toBe("work answers #a #b");
+  });
+
+  test("a cancelled turn is not carried on by the next prompt, however short", async () => {
+    const { api, gateway } = world;
+    await gateway.chat("cancelled", "#a", bundled);
+    api.onRequest = (request) =>
+      toolResults(request).length > 0 && gateway.rpc.call("chat.abort", { sessionKey: "agent:bundled:cancelled" });
+    await gateway.chat("cancelled", `Delete the notes ${world.counter("cancelled").prompt}`, bundled);
+    api.onRequest = undefined;
+    api.account("native").exhaust();
+    expect(await gateway.chat("cancelled", "no", bundled)).toBe("claw3 answers #a");
+    expect(userTexts(last().body.messages).at(-1)).toBe("no");
+  });
 });
 
 describe("a pool with a last resort", () => {
