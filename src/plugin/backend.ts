@@ -29,7 +29,7 @@ export function backendFor(shared: Shared, route: Route): Backend {
     modelProvider: route.id,
     config: {
       ...bundled.config,
-      command: plugin.config.claudePath ?? bundled.config.command,
+      command: plugin.registered.config.claudePath ?? bundled.config.command,
       jsonlDialect: "claude-stream-json",
       clearEnv: [...bundled.config.clearEnv, "CLAUDE_CONFIG_DIR"],
     },

@@ -8,10 +8,10 @@ import type { Conversation } from "./conversation.ts";
 export const BUNDLED_ID = "claude-cli";
 
 export class Chains {
-  readonly #config: Config;
+  readonly #config: () => Config;
   readonly #selectors = new WeakMap<object, Selector[]>();
 
-  constructor(config: Config) {
+  constructor(config: () => Config) {
     this.#config = config;
   }
 
@@ -25,7 +25,7 @@ export class Chains {
 
   /** Whether the user put two backends in one chain, pool or project, so that a conversation may move between them. */
   joins(hostConfig: unknown, conversation: Conversation, a: string, b: string): boolean {
-    const config = this.#config;
+    const config = this.#config();
     const pooled = [config.pool?.id, ...membersOf(config).map(({ id }) => id)];
     return (
       [pooled, ...config.projects.map(({ accounts }) => accounts)].some((ids) => ids.includes(a) && ids.includes(b)) ||
@@ -47,7 +47,8 @@ export class Chains {
     const refs = this.#of(hostConfig, agentId).findLast(isMain)?.refs ?? [];
     const place = refs.findIndex((ref) => ref.backend === backend && modelKey(ref.model) === modelKey(model));
     const next = place < 0 ? undefined : refs[place + 1]?.backend;
-    return next !== undefined && [this.#config.pool, ...this.#config.accounts].some((ours) => ours?.id === next);
+    const { pool, accounts } = this.#config();
+    return next !== undefined && [pool, ...accounts].some((ours) => ours?.id === next);
   }
 
   #of(hostConfig: unknown, agentId: string): Selector[] {

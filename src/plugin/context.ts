@@ -4,6 +4,7 @@ import { asText, entriesOf } from "../../schemas/json.ts";
 import type { LaunchOptions } from "../claude/launch.ts";
 import type { Run } from "../claude/run.ts";
 import { checkConfig } from "../config/check.ts";
+import { type Checked, followConfig } from "../config/follow.ts";
 import { findPaths, type Paths } from "../config/paths.ts";
 import type { Problem } from "../config/prune.ts";
 import { blockOf } from "../config/read.ts";
@@ -13,8 +14,11 @@ import type { Logger, PluginApi } from "./api.ts";
 /** All that one registration takes from the outside. The host registers a plugin several times in a process. */
 export interface PluginContext {
   api: PluginApi;
-  config: Config;
-  problems: Problem[];
+  /** The block that the host registered us with, which decides the backends that there are. */
+  registered: Checked;
+  /** The block as it is now. The host refuses to reload a busy plugin, and does not try again. */
+  readonly config: Config;
+  readonly problems: Problem[];
   env: NodeJS.ProcessEnv;
   paths: Paths;
   store: Store;
@@ -42,9 +46,17 @@ export function createContext(api: PluginApi, env: NodeJS.ProcessEnv): PluginCon
   const paths = findPaths(env);
   const say = (level: keyof Logger) => (message: string) => api.logger[level](`multi-clawd: ${message}`);
   const log = { info: say("info"), warn: say("warn"), error: say("error") };
+  const registered = checkConfig(findBlock(api), paths);
+  const current = followConfig(paths, env, registered, log.warn);
   return {
     api,
-    ...checkConfig(findBlock(api), paths),
+    registered,
+    get config() {
+      return current().config;
+    },
+    get problems() {
+      return current().problems;
+    },
     env,
     paths,
     log,

@@ -14,12 +14,12 @@ export default {
   id: PLUGIN_ID,
   register(api: PluginApi): void {
     const plugin = createContext(api, process.env);
-    for (const problem of plugin.problems) plugin.log.warn(describeProblem(problem));
+    for (const problem of plugin.registered.problems) plugin.log.warn(describeProblem(problem));
 
     const host = loadHostBackend(import.meta.resolve("openclaw/plugin-sdk/core"));
     const shared = createShared(plugin, host);
     const refs = listSelectors(api.config).flatMap((selector) => selector.refs);
-    for (const route of routesOf(plugin.config, plugin.problems)) {
+    for (const route of routesOf(plugin.registered)) {
       // Any model that the config names gets a catalog row, however new it is.
       const models = [
         ...route.models,

@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import type { Account, Config } from "../../schemas/config/checked.ts";
-import { describeProblem, type Problem } from "../config/prune.ts";
+import type { Checked } from "../config/follow.ts";
+import { describeProblem } from "../config/prune.ts";
 import { membersOf, projectFor } from "../pool/members.ts";
 
 /** One backend id, and what serves it. */
@@ -10,7 +11,7 @@ export type Route = { id: string; label: string; models: string[] } & (
   | { kind: "broken"; problem: string }
 );
 
-export function routesOf({ accounts, pool }: Config, problems: readonly Problem[]): Route[] {
+export function routesOf({ config: { accounts, pool }, problems }: Checked): Route[] {
   const about = ({
     id,
     label,
@@ -31,6 +32,26 @@ export function routesOf({ accounts, pool }: Config, problems: readonly Problem[
     }
   }
   return routes;
+}
+
+/** What serves a registered backend now. The pool keeps its old id too, which the host's chains name until it reloads. */
+export function routeNow(registered: Route, current: Checked): Route {
+  const routes = routesOf(current);
+  const { id, label, models } = registered;
+  const fault = current.problems.find(({ account }) => account === id);
+  const problem = fault
+    ? describeProblem(fault)
+    : `${id} is no longer in the config; if a chain still names it, run \`openclaw gateway restart\``;
+  return (
+    routes.find((route) => route.id === id) ??
+    routes.find(({ kind }) => kind === "pool" && registered.kind === "pool") ?? {
+      kind: "broken",
+      problem,
+      id,
+      label,
+      models,
+    }
+  );
 }
 
 /** The accounts that may serve a route for work in these directories, the first of which in a project decides. */

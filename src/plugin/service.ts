@@ -8,12 +8,12 @@ import type { PluginContext } from "./context.ts";
 import { contributeToHeartbeat, wakeJob } from "./heartbeat.ts";
 import { poolCommand } from "./pool-command.ts";
 
-const directJob = ({ api, config, store, now }: PluginContext) =>
+const directJob = (plugin: PluginContext) =>
   directOrderJob({
-    load: () => ({ hostConfig: api.runtime.config.current(), config }),
+    load: () => ({ hostConfig: plugin.api.runtime.config.current(), config: plugin.config }),
     loadSdk: () => import("openclaw/plugin-sdk/provider-auth"),
-    store,
-    now,
+    store: plugin.store,
+    now: plugin.now,
   });
 
 const jobsOf = (plugin: PluginContext): Job[] => [
@@ -24,12 +24,12 @@ const jobsOf = (plugin: PluginContext): Job[] => [
 
 /** The host starts a new service on each config change, and may start a stopped one again. */
 function serviceOf(plugin: PluginContext): Service {
-  const { store, now, log, config } = plugin;
+  const { store, now, log } = plugin;
   let stop = async () => {};
   return {
     id: PLUGIN_ID,
     start() {
-      if (config.accounts.length === 0) return;
+      if (plugin.config.accounts.length === 0) return;
       const stopping = new AbortController();
       const { hold, release } = claimant(store, "gateway", now);
       const options = { now, warn: log.warn, signal: stopping.signal, onDuty: () => hold(MONITOR_DUTY) };

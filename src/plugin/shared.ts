@@ -36,7 +36,7 @@ export function createShared(plugin: PluginContext, host: HostBackend): Shared {
     // Asked once: a change of flags between turns would restart every warm process.
     asking ??= readFlags(
       plugin.run,
-      plugin.config.claudePath ?? bundled.config.command,
+      plugin.registered.config.claudePath ?? bundled.config.command,
       plugin.env as Record<string, string>,
     ).then((found) => {
       known = found;
@@ -48,5 +48,5 @@ export function createShared(plugin: PluginContext, host: HostBackend): Shared {
     ensureDynamicSystemPromptSectionsSupport: async () => void (await flags()),
     supportsDynamicSystemPromptSections: () => known?.has("--exclude-dynamic-system-prompt-sections") ?? false,
   });
-  return { plugin, bundled, chains: new Chains(plugin.config), ...processWide(), flags };
+  return { plugin, bundled, chains: new Chains(() => plugin.config), ...processWide(), flags };
 }

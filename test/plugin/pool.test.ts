@@ -1,7 +1,7 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { FAULTS, tokenOf } from "../support/api/index.ts";
 import { claudesOf } from "../support/processes.ts";
 import { until } from "../support/until.ts";
@@ -15,6 +15,7 @@ const world = useGateway((home) => {
     ANTHROPIC_AUTH_TOKEN: tokenOf("stranger"),
     CLAUDE_CODE_OAUTH_TOKEN: tokenOf("stranger"),
     CLAUDE_CODE_USE_BEDROCK: "1",
+    OTHER_TOKEN: tokenOf("other"),
     CLAUDE_CONFIG_DIR: home.login("stranger").configDir,
   });
   const degrade = { ladder: [OPUS], pins: [{ workspaceDirIncludes: "pinned" }] };
@@ -324,5 +325,61 @@ describe("with adaptive, and a reserve on the first account", () => {
     await expect(say("reserved", "#a")).rejects.toThrow(/claw1 is keeping the last 30%/);
     const { stdout } = await world.home.cli(["run", "-p", "#mine"]);
     expect(stdout).toContain("claw1 answers #mine");
+  });
+});
+
+describe("after edits that the host refuses to reload", () => {
+  const release = Promise.withResolvers<void>();
+  let held: Promise<unknown>;
+  /** A turn that is still running makes the host refuse. */
+  beforeAll(async () => {
+    world.refill();
+    await world.gateway.reconfigure((block) => {
+      block.pool.strategy = "ordered";
+    });
+    world.api.onRequest = () => release.promise;
+    held = say("held", "#held", { agent: "client" });
+    await until(() => world.api.trail("#held").length > 0, "the turn to begin");
+  });
+  afterAll(() => {
+    release.resolve();
+    return held;
+  });
+  async function edit(...args: string[]) {
+    const run = async () => expect(await world.home.cli(args)).toMatchObject({ exitCode: 0 });
+    expect(await world.gateway.afterEdit(run)).toBe(false);
+  }
+
+  test("disable and reorder steer the next turn, even of a warm conversation", async () => {
+    expect(await say("edited", "#a")).toBe("claw1 answers #a");
+    await edit("disable", "claw1");
+    await edit("reorder", "claw4");
+    expect(await say("edited", "#b")).toBe("claw4 answers #a #b");
+  });
+
+  test("a warm process does not keep the token of a ref that was replaced (rule 1)", async () => {
+    await world.gateway.reconfigure((block) => {
+      block.accounts[3].oauthTokenRef.id = "OTHER_TOKEN";
+    });
+    expect(await say("edited", "#c")).toBe("other answers #a #b #c");
+  });
+
+  test("a removed account serves no turn, and its own backend refuses by name", async () => {
+    await edit("remove", "claw4");
+    await expect(say("removed", "#a", { model: `claw4/${FABLE}` })).rejects.toThrow("claw4 is no longer in the config");
+    expect(await say("edited", "#d")).toBe("claw2 answers #a #b #c #d");
+    expect(world.api.requests).toHaveLength(1);
+  });
+
+  test("a project keeps an account from the moment that it has it (rule 16)", async () => {
+    await world.gateway.reconfigure((block) => block.projects[0].accounts.push("claw2"));
+    expect(await say("edited", "#e")).toBe("claw3 answers #a #b #c #d #e");
+  });
+
+  test("a half-written file leaves the last good config standing", async () => {
+    const { configFile } = world.home.paths;
+    writeFileSync(configFile, readFileSync(configFile, "utf8").slice(0, 300));
+    expect(await say("edited", "#f")).toBe("claw3 answers #a #b #c #d #e #f");
+    await until(() => world.gateway.log.includes("the last good config stands"), "the warning");
   });
 });

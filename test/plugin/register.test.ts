@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadHostBackend } from "../../src/config/host-backend.ts";
 import { createContext } from "../../src/plugin/context.ts";
@@ -10,7 +11,35 @@ test("an empty block from the loader gives way to the resolved runtime config", 
   const current = () => ({ plugins: { entries: { "multi-clawd": { config } } } });
   const api: any = { pluginConfig: {}, config: {}, runtime: { config: { current } } };
   const plugin = createContext(api, scratchHome().env);
-  expect(routesOf(plugin.config, plugin.problems).map(({ id }) => id)).toEqual(["work", "clawd"]);
+  expect(routesOf(plugin).map(({ id }) => id)).toEqual(["work", "clawd"]);
+});
+
+test("the config follows the file and its includes, and the last good one stands in for a broken one", () => {
+  const home = scratchHome();
+  const blockWith = (id: string) => ({ accounts: [{ id, native: true }] });
+  const warnings: string[] = [];
+  const api: any = { pluginConfig: blockWith("given"), logger: { warn: (text: string) => warnings.push(text) } };
+  const plugin = createContext(api, { ...home.env, NAME: "third" });
+  const ids = () => plugin.config.accounts.map(({ id }) => id);
+
+  home.write(".openclaw/openclaw.json", {});
+  expect(ids()).toEqual(["given"]);
+  home.configure({ $include: "block.json" });
+  expect(ids()).toEqual(["given"]);
+  home.write(".openclaw/block.json", blockWith("second"));
+  expect(ids()).toEqual(["second"]);
+  expect(plugin.config).toBe(plugin.config);
+  for (const cut of ["", '{ "accounts": [']) {
+    home.write(".openclaw/block.json", cut);
+    expect([ids(), ids()]).toEqual([["second"], ["second"]]);
+  }
+  home.write(".openclaw/block.json", blockWith(`\${NAME}`));
+  expect(ids()).toEqual(["third"]);
+  rmSync(home.paths.configFile);
+  expect(ids()).toEqual(["third"]);
+  home.write(".openclaw/openclaw.json", {});
+  expect(ids()).toEqual([]);
+  expect(warnings).toEqual(Array(4).fill(expect.stringContaining("the last good config stands")));
 });
 
 test("a host whose Claude backend has changed shape is refused by version", () => {

@@ -140,16 +140,22 @@ export class Gateway {
     );
   }
 
-  /** Edits openclaw.json and waits until the gateway runs with it. */
+  /** Edits openclaw.json. The plugin follows the file, so this waits only until the host has reloaded or refused to. */
   async reconfigure(edit: (block: any, host: any) => void): Promise<void> {
     const host = JSON.parse(readFileSync(this.home.paths.configFile, "utf8"));
     edit(host.plugins.entries["multi-clawd"].config, host);
+    await this.afterEdit(() => this.home.write(".openclaw/openclaw.json", host));
+  }
+
+  /** Makes an edit, and says whether the host took it up. It refuses while the plugin is at work. */
+  async afterEdit(edit: () => unknown): Promise<boolean> {
     const seen = this.log.length;
-    this.home.write(".openclaw/openclaw.json", host);
-    await until(
-      () => /reload applied/.test(this.log.slice(seen)),
-      () => `a reload:\n${this.log.slice(seen)}`,
+    await edit();
+    const [verdict] = await until(
+      () => /reload applied|active retained work/.exec(this.log.slice(seen)) ?? undefined,
+      () => `the host to see the edit:\n${this.log.slice(seen)}`,
       120_000,
     );
+    return verdict === "reload applied";
   }
 }
