@@ -22,6 +22,8 @@ export interface Addition {
   configDir?: string;
   /** true is a new file among our secrets. */
   tokenFile?: string | true;
+  /** What setup puts in that new file. It never enters the config. */
+  token?: string;
   tokenRef?: SecretRef;
   /** Whether it joins the pool, which it does by default. */
   pool?: boolean;

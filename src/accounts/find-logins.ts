@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import type { Account, Config } from "../../schemas/config/checked.ts";
 import { credentialsFile } from "../claude/files.ts";
@@ -9,7 +9,6 @@ import type { Identity } from "../pool/evidence.ts";
 import { type Addition, realPath, sourceOf } from "./add.ts";
 
 export interface FoundLogin {
-  /** Its folder or its token file. */
   path: string;
   addition: Addition;
   identity?: Identity;
@@ -30,15 +29,7 @@ async function storedLogin(folder: string, native: boolean): Promise<FoundLogin[
   return [{ path: folder, identity, addition }];
 }
 
-/** claude-pool keeps each account in `<name>.token`. Its `.key` files are API keys, and `.off` ones are switched off. */
-function claudePoolTokens({ env, paths }: Place): FoundLogin[] {
-  const base = (process.platform === "win32" ? env.APPDATA : env.XDG_CONFIG_HOME) || join(paths.home, ".config");
-  return pathsIn(resolve(env.CLAUDE_POOL_DIR || join(base, "claude-pool")), /\.token$/)
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
-    .map((path) => ({ path, addition: { tokenFile: path, label: basename(path, ".token") } }));
-}
-
-/** The logins on this machine that are not accounts yet. They are used where they are, and never copied. */
+/** The login folders on this machine that are not accounts yet. They are used where they are, and never copied. */
 export async function findLogins(place: Place, config: Config): Promise<FoundLogin[]> {
   const { home } = place.paths;
   const folders = [
@@ -50,7 +41,5 @@ export async function findLogins(place: Place, config: Config): Promise<FoundLog
   // A folder that cannot be read holds no login that we could use.
   const stored = await Promise.all(folders.map((folder, index) => storedLogin(folder, index === 0).catch(() => [])));
   const seen = new Set(config.accounts.flatMap((account) => [sourceOf(account), realPath(account.folder)]));
-  return [...stored.flat(), ...claudePoolTokens(place)].filter(
-    ({ path }) => !seen.has(realPath(path)) && seen.add(realPath(path)),
-  );
+  return stored.flat().filter(({ path }) => !seen.has(realPath(path)) && seen.add(realPath(path)));
 }

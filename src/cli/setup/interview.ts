@@ -4,7 +4,8 @@ import type { StrategyName } from "../../../schemas/config/pool.ts";
 import { messageOf } from "../../../schemas/fault.ts";
 import { dig } from "../../../schemas/json.ts";
 import { type Addition, homePath } from "../../accounts/add.ts";
-import { type FoundLogin, findLogins } from "../../accounts/find-logins.ts";
+import { findPoolTokens } from "../../accounts/claude-pool.ts";
+import { findLogins } from "../../accounts/find-logins.ts";
 import { describeIdentity } from "../../accounts/identity.ts";
 import { ENABLED_PATH } from "../../accounts/providers.ts";
 import { parseTokenRef } from "../../accounts/token.ts";
@@ -99,18 +100,25 @@ export async function interview(
   const tell = (text: string) => say(text, context.env);
   const agrees = async (flag: boolean | undefined, question: string, preset: boolean) =>
     flag ?? (isAsking ? confirm(question, preset) : preset);
-  const nameOf = ({ path, identity, addition }: FoundLogin) =>
-    `${homePath(path, context.paths)}${identity ? `, ${describeIdentity(identity)}` : addition.tokenFile ? ", a setup token" : ""}`;
 
   if (accounts.length > 0) await tell(`Accounts so far: ${accounts.map(({ id }) => id).join(", ")}`);
   const additions = [...flags.named];
-  const found = (await findLogins(context, loaded.config)).filter(
-    ({ addition }) => !problemIn(() => check([...additions, addition])),
-  );
+  const { tokens, notes } = await findPoolTokens(context, loaded.config);
+  const found: { name: string; addition: Addition }[] = [
+    ...(await findLogins(context, loaded.config)).map(({ path, identity, addition }) => ({
+      name: `${homePath(path, context.paths)}${identity ? `, ${describeIdentity(identity)}` : ""}`,
+      addition,
+    })),
+    ...tokens.map(({ name, email, token }) => ({
+      name: `claude-pool's ${name}${email ? `, ${email}` : ""}, a setup token to copy`,
+      addition: { label: name, tokenFile: true as const, token },
+    })),
+  ].filter(({ addition }) => !problemIn(() => check([...additions, addition])));
+  for (const note of notes) await tell(note);
   if (found.length > 0 || additions.length > 0) await tell(SEATS);
-  for (const login of found) {
-    if (await agrees(flags.found, `Found ${nameOf(login)}. Pool it?`, false)) additions.push(login.addition);
-    else if (!isAsking) await tell(`Found, and not pooled: ${nameOf(login)}`);
+  for (const { name, addition } of found) {
+    if (await agrees(flags.found, `Found ${name}. Pool it?`, false)) additions.push(addition);
+    else if (!isAsking) await tell(`Found, and not pooled: ${name}`);
   }
 
   while (isAsking && flags.named.length === 0) {

@@ -2,6 +2,7 @@ import type { Account } from "../../../schemas/config/checked.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import { type Addition, enrol } from "../../accounts/add.ts";
 import type { Browser } from "../../accounts/browser.ts";
+import { saveToken } from "../../accounts/token.ts";
 import { findClaude } from "../../claude/executable.ts";
 import { usesToken } from "../../claude/files.ts";
 import { inspect } from "../../claude/inspect.ts";
@@ -49,6 +50,13 @@ function notesOn({ result }: Plan, { openclaw, model }: Answers): string[] {
         `${BUNDLED} ends the chain, in case an upgrade of OpenClaw breaks the plugin. It runs on the native login, outside the pool's rules on paid overage; --no-last-resort leaves it out.`,
       ]
     : [`The chain has no last resort, since ${BUNDLED} would bill the native login; --last-resort adds it.`];
+}
+
+function saveTokens(added: readonly Account[], additions: readonly Addition[]): void {
+  for (const { login, label } of added) {
+    const token = additions.find((addition) => addition.token && addition.label === label)?.token;
+    if (token && login.kind === "token-file") saveToken(login.file, token);
+  }
 }
 
 async function signInNew(context: Context, added: readonly Account[], options: SetupOptions): Promise<void> {
@@ -108,7 +116,9 @@ export async function setUp(context: Context, options: SetupOptions): Promise<vo
     const { backups, result } = editConfig(context, edits);
     keepReceipt(paths, authored);
     printBackups(backups);
-    await signInNew(context, result.config.accounts.slice(before.config.accounts.length), options);
+    const added = result.config.accounts.slice(before.config.accounts.length);
+    saveTokens(added, answers.additions);
+    await signInNew(context, added, options);
     await say(`The pool has ${result.config.pool?.accounts.join(", ")}.`, context.env);
     print("To see it: multi-clawd list\nTo use it in a terminal: multi-clawd run");
   }

@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are OpenClaw's variables
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { tokenOf } from "../../support/api/index.ts";
 import { scratchHome } from "../../support/scratch.ts";
@@ -22,8 +22,7 @@ test("setup finds every kind of login, and pools none without a yes (rule 16)", 
   home.login("second");
   home.login("acme", { folder: ".claude-clients/acme co" });
   home.write(".claude-notes/readme", "no login here");
-  for (const name of ["spare.token", "old.token.off", "api.key"])
-    home.write(`.config/claude-pool/${name}`, tokenOf("x"));
+  home.write(".claude-pool/accounts.json", { version: 1, accounts: [{ name: "spare", token: tokenOf("spare") }] });
 
   const refused = await home.cli(["setup", "--yes"]);
   expect(refused.exitCode).toBe(2);
@@ -36,10 +35,46 @@ test("setup finds every kind of login, and pools none without a yes (rule 16)", 
     { id: "claw1", native: true },
     { id: "claw2", label: "second", configDir: "~/.claude-second" },
     { id: "claw3", label: "acme co", configDir: "~/.claude-clients/acme co" },
-    { id: "claw4", label: "spare", oauthTokenFile: "~/.config/claude-pool/spare.token" },
+    { id: "claw4", label: "spare", oauthTokenFile: "~/.openclaw/state/multi-clawd/secrets/claw4.token" },
   ];
   const pool = { id: "clawd", strategy: "adaptive", accounts: accounts.map(({ id }) => id) };
   expect(hostOf(home)).toEqual({ plugins: { entries: { "multi-clawd": { config: { accounts, pool } } } } });
+});
+
+test("claude-pool's usable tokens are copied once, each to a private file, and never shown (rule 21)", async () => {
+  const home = scratchHome();
+  withoutOpenClaw(home);
+  home.configure({ accounts: [home.tokenLogin("known")] });
+  const accounts = [
+    { name: "work", email: "w@example.com", token: tokenOf("work"), enabled: true, dead: false, pausedUntil: 0 },
+    { name: "off", token: tokenOf("off"), enabled: false },
+    { name: "expired", token: tokenOf("expired"), dead: true },
+    { name: "later", token: null },
+    { name: "key", token: "sk-ant-api03-madeup" },
+    { name: "ours already", token: tokenOf("known") },
+    { name: "work again", token: tokenOf("work") },
+    { name: "../home", token: tokenOf("home") },
+  ];
+  const text = `\ufeff${JSON.stringify({ version: 1, accounts }, null, 2).replaceAll("\n", "\r\n")}`;
+  const file = home.write("else where/accounts.json", text.slice(0, text.indexOf(tokenOf("off"))));
+  home.env.CLAUDE_POOL_HOME = join(home.dir, "else where");
+  const broken = await home.cli(["setup", "--yes", "--found"], { all: true });
+  expect(broken.all).toMatch(/accounts.json cannot be read/);
+
+  home.write("else where/accounts.json", text);
+  const shown = await ok(home, "setup", "--yes", "--found");
+  expect(shown).toMatch(/off is switched off.*expired needs a login.*later needs a login.*key holds no setup token/s);
+  expect(broken.all + shown + configText(home)).not.toContain("madeup");
+  expect(blockOf(home).accounts.map(({ label }: any) => label)).toEqual([undefined, "work", "../home"]);
+  const copies = readdirSync(home.paths.secretsDir).map((name) => join(home.paths.secretsDir, name));
+  expect(copies.map((copy) => [basename(copy), readFileSync(copy, "utf8"), statSync(copy).mode & 0o777])).toEqual([
+    ["claw1.token", `${tokenOf("work")}\n`, 0o600],
+    ["claw2.token", `${tokenOf("home")}\n`, 0o600],
+  ]);
+  expect(readFileSync(file, "utf8")).toBe(text);
+
+  await home.cli(["login", "claw2", "--token-stdin"], { input: tokenOf("newer") });
+  expect(await ok(home, "setup", "--yes", "--found")).toContain("already set up");
 });
 
 test("without a terminal, setup names the flag instead of waiting", async () => {
