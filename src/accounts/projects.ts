@@ -13,6 +13,7 @@ import { inBlock, type Path, remove, set } from "../config/edit/steps.ts";
 import type { Loaded } from "../config/load.ts";
 import type { Paths } from "../config/paths.ts";
 import { realDir } from "../config/projects.ts";
+import { sparingNative } from "../install/last-resort.ts";
 import { projectNamed } from "../pool/members.ts";
 import { homePath } from "./add.ts";
 import { append } from "./entries.ts";
@@ -46,14 +47,13 @@ const addDir =
     );
   };
 
-export const assign =
-  (name: string, { accounts, dirs, shared, inherit }: Binding, paths: Paths): Edits =>
-  (loaded) => [
+export const assign = (name: string, { accounts, dirs, shared, inherit }: Binding, paths: Paths): Edits =>
+  sparingNative((loaded) => [
     dirs.map((dir) => addDir(name, dir, paths)),
     accounts.map((id) => append(pathOf(loaded, name, "accounts"), id)),
     shared === undefined ? [] : set(pathOf(loaded, name, "shared"), shared || undefined),
     inherit ? set(pathOf(loaded, name, "inherit"), inherit.length > 0 ? inherit : undefined) : [],
-  ];
+  ]);
 
 export const create =
   (name: string): Edits =>

@@ -10,7 +10,7 @@ import { fenceOf, realDir } from "./projects.ts";
 import { type Problem, prune } from "./prune.ts";
 
 /** Ids that the host owns. */
-const RESERVED_IDS = ["claude-cli", "anthropic"];
+export const RESERVED_IDS = ["claude-cli", "anthropic"];
 
 /** Only an id is ever quoted. Anything else in its place could be a secret. */
 const isId = (text: unknown): text is string => Check(AccountConfig.properties.id, text);

@@ -4,6 +4,7 @@ import { asList, dig, entriesOf, isObject } from "../../schemas/json.ts";
 import { append } from "../accounts/entries.ts";
 import { backendIds, declareIds, ENABLED_PATH, undeclareId } from "../accounts/providers.ts";
 import { chainEdits, retarget } from "../accounts/retarget.ts";
+import { RESERVED_IDS } from "../config/check.ts";
 import type { Edits } from "../config/edit/plan.ts";
 import { type Path, remove, set } from "../config/edit/steps.ts";
 import type { Loaded } from "../config/load.ts";
@@ -69,7 +70,7 @@ export const admitPool: Edits = ({ hostConfig, config: { pool } }) => {
 
 /** The pool goes first and stands in for the logins that it covers. Other providers keep their order behind it. */
 export const pointChain =
-  (model: string, { lastResort }: { lastResort: boolean }): Edits =>
+  (model: string): Edits =>
   (loaded) => {
     const { pool } = loaded.config;
     if (!pool) return [];
@@ -77,13 +78,14 @@ export const pointChain =
     const refs = mainChain(loaded).map((ref) =>
       covered.includes(ref.backend ?? "") ? `${pool.id}/${ref.model}` : ref.raw,
     );
-    const chain = [`${pool.id}/${model}`, ...refs, ...(lastResort ? [`${BUNDLED}/${model}`] : [])];
-    return chainEdits(CHAIN, dig(loaded.hostConfig, ...CHAIN), chain);
+    return chainEdits(CHAIN, dig(loaded.hostConfig, ...CHAIN), [`${pool.id}/${model}`, ...refs]);
   };
 
 /** Leaves nothing in the host's settings that needs the plugin. What named our backends names the host's own. */
 export const unwire: Edits = (loaded) => {
-  const ids = backendIds(loaded);
+  // A faulty account is no backend, yet refs may name it.
+  const faulty = loaded.problems.flatMap(({ account }) => account ?? []);
+  const ids = [...backendIds(loaded), ...faulty.filter((id) => !RESERVED_IDS.includes(id))];
   const wildcard = `${loaded.config.pool?.id}/*`;
   return [
     remove([...MODELS, wildcard]),

@@ -1,6 +1,8 @@
 import { writtenIds } from "../../accounts/entries.ts";
 import { removalEdits } from "../../accounts/membership.ts";
 import { findAccount } from "../../claude/find-account.ts";
+import { sparingNative } from "../../install/last-resort.ts";
+import { BUNDLED } from "../../install/wiring.ts";
 import { changeConfig, DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
 import { examples, plain, print, warn } from "../print.ts";
@@ -16,7 +18,9 @@ export const define: Define = (command, context) =>
       const loaded = context.load();
       // A faulty entry is not among the accounts, but can be removed by its id.
       const id = writtenIds(loaded).includes(name) ? name : (await findAccount(loaded.config.accounts, name)).id;
-      const { pool, projects } = changeConfig(context, removalEdits(id, refsTo), { dryRun }).result.config;
+      const removal = removalEdits(id, refsTo);
+      const edits = refsTo === BUNDLED ? removal : sparingNative(removal);
+      const { pool, projects } = changeConfig(context, edits, { dryRun }).result.config;
       if (pool?.accounts.length === 0) warn("The pool has no account left; run `multi-clawd add`.");
       for (const project of projects)
         if (project.accounts.length === 0) warn(`The project ${project.name} has no account left.`);

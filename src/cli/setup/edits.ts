@@ -5,13 +5,14 @@ import { ENABLED_PATH } from "../../accounts/providers.ts";
 import type { Edits } from "../../config/edit/plan.ts";
 import { inBlock, set } from "../../config/edit/steps.ts";
 import type { Paths } from "../../config/paths.ts";
+import { isNative, poolsNative, setLastResort } from "../../install/last-resort.ts";
 import { admitPool, BUNDLED, enablePlugin, mainChain, pointChain } from "../../install/wiring.ts";
 import { policyOf } from "../../pool/policy.ts";
 import type { Answers } from "./interview.ts";
 
 /** Whether an account is the login that an addition names. */
 export function isLogin(account: Account, { native, configDir, tokenFile, tokenRef }: Addition): boolean {
-  if (native) return account.login.kind === "native";
+  if (native) return isNative(account);
   const source = tokenRef ? JSON.stringify(tokenRef) : typeof tokenFile === "string" ? tokenFile : configDir;
   return source !== undefined && sourceOf(account) === realPath(source);
 }
@@ -35,9 +36,16 @@ const hostEdits =
   (loaded) => {
     if (openclaw === "absent") return [];
     if (openclaw === "no") return dig(loaded.hostConfig, ...ENABLED_PATH) === undefined ? set(ENABLED_PATH, false) : [];
-    // claude-cli bills the native login, so it is not brought in where the user has just kept that login out.
-    const isWanted = lastResort ?? (!sparesNative || mainChain(loaded).some(({ backend }) => backend === BUNDLED));
-    return [enablePlugin, admitPool, model ? pointChain(model, { lastResort: isWanted }) : []];
+    // claude-cli bills the native login, so it is not brought in where the user has kept that login out.
+    const isKeptApart = loaded.config.accounts.some(isNative) && !poolsNative(loaded);
+    const suits = !isKeptApart && (!sparesNative || mainChain(loaded).some(({ backend }) => backend === BUNDLED));
+    const isWanted = lastResort ?? (model ? suits : undefined);
+    return [
+      enablePlugin,
+      admitPool,
+      model ? pointChain(model) : [],
+      isWanted === undefined ? [] : setLastResort(isWanted),
+    ];
   };
 
 export const setupEdits = (answers: Answers, paths: Paths, lastResort: boolean | undefined): Edits => [

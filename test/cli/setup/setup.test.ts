@@ -113,6 +113,26 @@ test("a native login that was kept out of the pool is not brought into the chain
   const home = homeWith({});
   expect(await ok(home, "setup", "--yes", "--config-dir", "~/.claude-second")).toContain("no last resort");
   expect(hostOf(home).agents.defaults.model).toBe("clawd/claude-opus-5");
+
+  const apart = homeWith({ agents: { defaults: { model: "claude-cli/claude-opus-5" } } });
+  await ok(apart, "add", "--native", "--no-pool");
+  await ok(apart, "setup", "--yes", "--found");
+  expect(hostOf(apart).agents.defaults.model).toBe("clawd/claude-opus-5");
+});
+
+test("the last resort follows its flag on a later run, and leaves the chain when the native login leaves the pool", async () => {
+  const home = homeWith({ agents: { defaults: { model: "openai/gpt-6" } } });
+  const fallbacksAfter = (...args: string[]) =>
+    ok(home, ...args).then(() => hostOf(home).agents.defaults.model.fallbacks);
+  const [without, withIt] = [["openai/gpt-6"], ["openai/gpt-6", "claude-cli/claude-opus-5"]];
+  expect(await fallbacksAfter("setup", "--yes", "--found")).toEqual(withIt);
+  expect(await ok(home, "disable", "claw1", "--dry-run")).toContain("still bills the native login");
+  expect(await fallbacksAfter("setup", "--yes", "--no-last-resort")).toEqual(without);
+  expect(await fallbacksAfter("setup", "--yes", "--last-resort")).toEqual(withIt);
+  const text = configText(home);
+  expect(await fallbacksAfter("remove", "claw1")).toEqual(without);
+  home.write(".openclaw/openclaw.json", text);
+  expect(await fallbacksAfter("project", "create", "acme", "claw1", "--dir", home.work)).toEqual(without);
 });
 
 test("a no to OpenClaw, or to the chain, still stands on the next run", async () => {
@@ -187,10 +207,13 @@ test("uninstall puts back the very file that setup found, and keeps the logins (
 test("uninstall turns a chain that the user has changed into one that needs no plugin", async () => {
   const home = scratchHome();
   withoutOpenClaw(home);
-  const model = { primary: "clawd/claude-opus-5", fallbacks: ["claw1/claude-opus-5", "openai/gpt-6"] };
+  const model = {
+    primary: "clawd/claude-opus-5",
+    fallbacks: ["claw1/claude-opus-5", "faulty/claude-opus-5", "openai/gpt-6"],
+  };
   const models = { "clawd/*": { agentRuntime: { id: "clawd" } }, "clawd/claude-sonnet-5": { alias: "quick" } };
   home.configure(
-    { accounts: [home.login("claw1")], pool: { accounts: ["claw1"] } },
+    { accounts: [home.login("claw1"), { id: "faulty", configDir: 5 }], pool: { accounts: ["claw1"] } },
     { agents: { defaults: { model, models, heartbeat: { model: "quick" } }, entries: { b: { model: "CLAW1/x" } } } },
   );
   expect(await ok(home, "uninstall", "--yes")).toContain("plain `claude` is not signed in");
