@@ -1,6 +1,6 @@
 // One newcomer's machine from install to uninstall, with the command from the tarball and one real gateway. The tests
 // run in order. The host itself writes the cron job, the session pin and the auth profile that are read here.
-import { appendFileSync, existsSync, globSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, globSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import about from "../../package.json" with { type: "json" };
@@ -12,7 +12,6 @@ import { Home } from "../support/home.ts";
 import { installCommand } from "../support/installed.ts";
 import { reportOf } from "../support/report.ts";
 import { Terminal } from "../support/tmux.ts";
-import { until } from "../support/until.ts";
 import { acceptCodes, configText, hostOf } from "./setup/world.ts";
 
 const SLOW = 300_000;
@@ -38,21 +37,11 @@ async function setUp(...answers: [RegExp, string][]): Promise<string> {
   return shown;
 }
 
-/** Runs a command that edits the config, and waits until the gateway has taken the edit up. */
+/** Runs a command that adds a backend id. If the host refuses to reload, it is restarted, as the docs advise. */
 async function edit(...args: string[]): Promise<void> {
-  let seen = gateway.log.length;
-  const { exitCode, all } = await command(...args);
-  expect(exitCode, String(all)).toBe(0);
-  const isApplied = () => {
-    const log = gateway.log.slice(seen);
-    // While a turn's work lasts, the host refuses to reload a plugin, and tries again only at the next save.
-    if (log.includes("active retained work")) {
-      seen = gateway.log.length;
-      appendFileSync(home.paths.configFile, "\n");
-    }
-    return log.includes("reload applied");
-  };
-  await until(isApplied, () => `a reload:\n${gateway.log.slice(-2000)}`, 90_000);
+  if (await gateway.afterEdit(async () => expect(await command(...args)).toMatchObject({ exitCode: 0 }))) return;
+  await gateway.stop();
+  await gateway.start();
 }
 
 beforeAll(async () => {

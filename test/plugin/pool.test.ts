@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { FAULTS, tokenOf } from "../support/api/index.ts";
 import { claudesOf } from "../support/processes.ts";
 import { until } from "../support/until.ts";
@@ -301,7 +301,9 @@ describe("after a change of config, with no restart", () => {
 
 describe("with adaptive, and a reserve on the first account", () => {
   beforeAll(() =>
-    world.gateway.reconfigure((block) => {
+    world.gateway.reconfigure((block, host) => {
+      // From here on the host reloads nothing, as when it refuses to, which depends on timing.
+      host.gateway.reload = { mode: "off" };
       Object.assign(block.pool, { strategy: "adaptive", paidOverage: "never" });
       block.accounts[0].reserve = 0.3;
     }),
@@ -328,27 +330,16 @@ describe("with adaptive, and a reserve on the first account", () => {
   });
 });
 
-describe("after edits that the host refuses to reload", () => {
-  const release = Promise.withResolvers<void>();
-  let held: Promise<unknown>;
-  /** A turn that is still running makes the host refuse. */
+describe("after edits that the host does not reload", () => {
+  let seen: number;
   beforeAll(async () => {
-    world.refill();
-    await world.gateway.reconfigure((block) => {
+    await world.gateway.reconfigure((block, host) => {
+      host.gateway.reload = { mode: "off" };
       block.pool.strategy = "ordered";
     });
-    world.api.onRequest = () => release.promise;
-    held = say("held", "#held", { agent: "client" });
-    await until(() => world.api.trail("#held").length > 0, "the turn to begin");
+    seen = world.gateway.log.length;
   });
-  afterAll(() => {
-    release.resolve();
-    return held;
-  });
-  async function edit(...args: string[]) {
-    const run = async () => expect(await world.home.cli(args)).toMatchObject({ exitCode: 0 });
-    expect(await world.gateway.afterEdit(run)).toBe(false);
-  }
+  const edit = async (...args: string[]) => expect(await world.home.cli(args)).toMatchObject({ exitCode: 0 });
 
   test("disable and reorder steer the next turn, even of a warm conversation", async () => {
     expect(await say("edited", "#a")).toBe("claw1 answers #a");
@@ -358,9 +349,7 @@ describe("after edits that the host refuses to reload", () => {
   });
 
   test("a warm process does not keep the token of a ref that was replaced (rule 1)", async () => {
-    await world.gateway.reconfigure((block) => {
-      block.accounts[3].oauthTokenRef.id = "OTHER_TOKEN";
-    });
+    await edit("config", "set", "accounts.claw4.oauthTokenRef.id", "OTHER_TOKEN");
     expect(await say("edited", "#c")).toBe("other answers #a #b #c");
   });
 
@@ -372,7 +361,7 @@ describe("after edits that the host refuses to reload", () => {
   });
 
   test("a project keeps an account from the moment that it has it (rule 16)", async () => {
-    await world.gateway.reconfigure((block) => block.projects[0].accounts.push("claw2"));
+    await edit("config", "set", "projects.client.accounts", "client,claw2");
     expect(await say("edited", "#e")).toBe("claw3 answers #a #b #c #d #e");
   });
 
@@ -381,5 +370,6 @@ describe("after edits that the host refuses to reload", () => {
     writeFileSync(configFile, readFileSync(configFile, "utf8").slice(0, 300));
     expect(await say("edited", "#f")).toBe("claw3 answers #a #b #c #d #e #f");
     await until(() => world.gateway.log.includes("the last good config stands"), "the warning");
+    expect(world.gateway.log.slice(seen)).not.toContain("reload applied");
   });
 });

@@ -152,7 +152,7 @@ export class Gateway {
     const seen = this.log.length;
     await edit();
     const [verdict] = await until(
-      () => /reload applied|active retained work/.exec(this.log.slice(seen)) ?? undefined,
+      () => /reload (applied|disabled)|active retained work/.exec(this.log.slice(seen)) ?? undefined,
       () => `the host to see the edit:\n${this.log.slice(seen)}`,
       120_000,
     );
