@@ -153,6 +153,20 @@ describe("the host's features hold across a hop", () => {
     expect(last().account).toBe("claw2");
   });
 
+  test("a subagent that a limit stopped can be resumed on the sibling", async () => {
+    const { api } = world;
+    const prompt = exhaustInSubagent("resumed", "claw1");
+    const exhaust = api.onRequest!;
+    api.onRequest = (request) => {
+      if (request.account === "claw1") return exhaust(request);
+      if (api.requests.filter(({ account }) => account === "claw2").length > 1) return;
+      const to = /<task-id>(\w+)/.exec(JSON.stringify(request.body.messages))![1];
+      return { reply: [{ type: "tool_use", name: "SendMessage", input: { to, summary: "Go on", message: "Go on." } }] };
+    };
+    expect(await say("resumed", `#a ${prompt}`)).toBe("claw2 answers #a");
+    expect(api.trail("#sub")).toEqual(["claw1:429", "claw2:200"]);
+  });
+
   test("/btw hops too, with no tools", async () => {
     const { api, gateway } = world;
     await gateway.chat("btw", "#a");
