@@ -13,6 +13,7 @@ import type { Paths } from "../config/paths.ts";
 import type { Store } from "../pool/store/index.ts";
 import { append, writtenIds } from "./entries.ts";
 import { declareIds, refuseProviderId } from "./providers.ts";
+import { objectionToTokenFile } from "./token.ts";
 
 /** With no login given, the account gets a new folder. Paths are absolute. */
 export interface Addition {
@@ -71,6 +72,14 @@ function entryFor(addition: Addition, { config, ...rest }: Loaded, paths: Paths)
   if (configDir && realPath(configDir) === realPath(nativeFolder)) {
     throw wrong(`${configDir} is the folder of the native login`, "multi-clawd add --native");
   }
+  if (configDir && realPath(configDir) === realPath(paths.home)) {
+    throw wrong(
+      `${configDir} holds the native login's .claude.json, which a sign-in there would change`,
+      "multi-clawd add",
+    );
+  }
+  const objection = tokenFile && objectionToTokenFile(tokenFile);
+  if (objection) throw wrong(`${tokenFile}: ${objection}`, "multi-clawd add --token-file");
   if (configDir && statSync(configDir, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw wrong(`${configDir} is not a folder`, "multi-clawd add --help");
   }

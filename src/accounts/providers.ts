@@ -1,10 +1,11 @@
 import { DECLARED_IDS, NO_ENDPOINT } from "../../schemas/catalog.ts";
 import { PLUGIN_ID } from "../../schemas/config/index.ts";
 import { Fault } from "../../schemas/fault.ts";
-import { dig } from "../../schemas/json.ts";
+import { dig, entriesOf } from "../../schemas/json.ts";
 import type { Edits } from "../config/edit/plan.ts";
 import { remove, set } from "../config/edit/steps.ts";
 import type { Loaded } from "../config/load.ts";
+import { listModelEntries, listSelectors } from "../config/model-refs.ts";
 
 export const ENABLED_PATH = ["plugins", "entries", PLUGIN_ID, "enabled"] as const;
 
@@ -19,10 +20,17 @@ export const backendIds = ({ config: { accounts, pool } }: Loaded) =>
   [...accounts, ...(pool ? [pool] : [])].map(({ id }) => id);
 
 /** An account with another provider's id would take over that provider's model refs. */
-export function refuseProviderId({ hostConfig }: Loaded, id: string): void {
+export function refuseProviderId(loaded: Loaded, id: string): void {
+  const { hostConfig } = loaded;
   const provider = dig(hostConfig, ...providerPath(id));
-  if (provider === undefined || isOurs(provider)) return;
-  throw new Fault(`${id} is already a provider under models.providers`, {
+  if (isOurs(provider)) return;
+  // The host's own providers need no entry, and show only in what names them.
+  const named = [
+    ...[...listSelectors(hostConfig).flatMap(({ refs }) => refs), ...listModelEntries(hostConfig)],
+    ...entriesOf(dig(hostConfig, "auth", "profiles")).map(([, profile]) => profile),
+  ].some((use) => dig(use, "provider") === id);
+  if (provider === undefined && (!named || [...DECLARED_IDS, ...backendIds(loaded)].includes(id))) return;
+  throw new Fault(`${id} is already a provider in OpenClaw's config`, {
     call: true,
     next: "the same command with another id",
   });

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { SecretRef } from "../../schemas/config/account.ts";
 import { Fault } from "../../schemas/fault.ts";
@@ -27,6 +27,15 @@ export function objectionToToken(pasted: string): string | undefined {
   return /^sk-ant-oat\d+-(?!.*sk-ant-)[\w-]{20,500}$/.test(token)
     ? undefined
     : "That is not one setup token; it starts with sk-ant-oat";
+}
+
+/** `login` replaces an account's token file, so one that holds anything else must never become it. */
+export function objectionToTokenFile(file: string): string | undefined {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isFile() || stats.size > 4096) return "That is not a file with one setup token";
+  const text = readFileSync(file, "utf8");
+  return joined(text) ? objectionToToken(text) : undefined;
 }
 
 export function saveToken(file: string, pasted: string): void {

@@ -36,6 +36,7 @@ export async function readToken(
   try {
     const token = (await (login.kind === "token-file" ? readText(login.file) : resolveRef(login.ref, account)))?.trim();
     if (!token) return { kind: "missing", detail: `${source} is ${token === undefined ? "missing" : "empty"}` };
+    if (token.startsWith("sk-ant-api")) return { kind: "missing", detail: `${source} holds an API key` };
     return /^[\w.~+/-]{1,4096}=*$/.test(token)
       ? token
       : { kind: "missing", detail: `${source} must hold only the token` };

@@ -10,6 +10,7 @@ import { type Path, remove, set } from "../config/edit/steps.ts";
 import type { Loaded } from "../config/load.ts";
 import { agentScopes, listSelectors, type ModelRef } from "../config/model-refs.ts";
 import { membersOf } from "../pool/members.ts";
+import { claudeCodeId, isClaudeModel } from "../pool/model.ts";
 
 /** The host's own Claude backend, which runs on the native login and needs no plugin. */
 export const BUNDLED = "claude-cli";
@@ -30,7 +31,7 @@ export const chainUsesPool = (loaded: Loaded) =>
 
 /** The Claude model that the chain already prefers. */
 export const preferredModel = (loaded: Loaded) =>
-  mainChain(loaded).find(({ model }) => /^(claude-|(fable|opus|sonnet|haiku)\b)/.test(model))?.model ?? DEFAULT_MODEL;
+  claudeCodeId(mainChain(loaded).find(({ model }) => isClaudeModel(model))?.model ?? DEFAULT_MODEL);
 
 const allowlistsOf = (hostConfig: unknown) =>
   agentScopes(hostConfig).map(({ path }) => [...path, "modelPolicy", "allow"]);

@@ -7,6 +7,12 @@ export function modelKey(model: string): string {
     .replace(/^claude-|-\d{8}$|-latest$/g, "");
 }
 
+/** Whether a name is a Claude model's id or one of Claude Code's aliases for a family. */
+export const isClaudeModel = (name: string) => /^(claude-|(fable|opus|sonnet|haiku)\b)/i.test(name);
+
+/** Resellers write `claude-opus-4.8`, which Claude Code does not know. */
+export const claudeCodeId = (model: string) => model.replace(/(\d)\.(\d)/g, "$1-$2");
+
 /** The family of a model id, alias or display name: `opus`, `sonnet`, `fable`, or whatever comes next. */
 export const familyOf = (model: string) => modelOf(model).family;
 

@@ -23,6 +23,7 @@ test.for(["tok-1", "tok-1\n", "tok-1\r\n", "\ufefftok-1\r\n", "  tok-1 \n\n"])(
 test.for([
   ["", "is empty"],
   ["export TOKEN=tok-1", "must hold only the token"],
+  ["sk-ant-api03-madeup", "holds an API key"],
   ["tok-1\ntok-2", "must hold only the token"],
 ])("the token file %j refuses the account, even beside a signed-in folder (rule 1)", async ([text, cause]) => {
   const home = scratchHome();

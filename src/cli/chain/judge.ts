@@ -1,6 +1,6 @@
 // What is wrong with one chain of refs, and the chain that would be right.
 import type { Finding } from "../../../schemas/output/chain.ts";
-import { modelKey } from "../../pool/model.ts";
+import { claudeCodeId, modelKey } from "../../pool/model.ts";
 import { isClaude, isLowerTier, isOurs, type Link } from "./links.ts";
 
 export interface Verdict extends Pick<Finding, "severity" | "kind" | "problem"> {
@@ -14,7 +14,7 @@ export interface Verdict extends Pick<Finding, "severity" | "kind" | "problem"> 
 const sameModel = (a: Link, b: Link) => modelKey(a.model) === modelKey(b.model);
 
 function onPool(link: Link, pool: string): Link {
-  const model = link.model.replace(/(\d)\.(\d)/g, "$1-$2");
+  const model = claudeCodeId(link.model);
   return { ...link, raw: `${pool}/${model}`, provider: pool, backend: pool, model, route: "pool" };
 }
 

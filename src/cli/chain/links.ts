@@ -3,7 +3,7 @@ import type { Config } from "../../../schemas/config/checked.ts";
 import type { Target } from "../../config/model-target.ts";
 import { directMembers } from "../../integrations/direct/order.ts";
 import { membersOf } from "../../pool/members.ts";
-import { familyOf, modelKey } from "../../pool/model.ts";
+import { familyOf, isClaudeModel, modelKey } from "../../pool/model.ts";
 
 /**
  * What serves a ref. `member` is an account of the pool and `account` any other of ours; `unknown` is one of our ids
@@ -51,7 +51,7 @@ export function linkerFor(config: Config): Linker {
     const route = routes.get(provider);
     // The host binds an `agentRuntime` only to refs of that backend's own provider.
     if (route) return backend === provider ? route : "outside";
-    if (provider === undefined) return /^(claude-|(fable|opus|sonnet|haiku)\b)/i.test(model) ? "outside" : "other";
+    if (provider === undefined) return isClaudeModel(model) ? "outside" : "other";
     return /(^|[/.])claude-/i.test(model) ? "resold" : "other";
   };
 

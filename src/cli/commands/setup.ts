@@ -7,12 +7,20 @@ import { canAsk } from "../ask.ts";
 import { DRY_RUN } from "../change.ts";
 import type { Define } from "../commands.ts";
 import { examples } from "../print.ts";
-import { browserOption, pathArgument } from "../setup/options.ts";
+import { browserOption, objectionToModel, pathArgument } from "../setup/options.ts";
 import { setUp } from "../setup/set-up.ts";
 
 function count(text: string): number {
   if (!/^\d{1,2}$/.test(text)) throw new InvalidArgumentError("Give a whole number under 100.");
   return Number(text);
+}
+
+/** A whole ref stands for its model. */
+function modelOf(text: string): string {
+  const model = text.replace(/^.*\//, "");
+  const objection = objectionToModel(model);
+  if (objection) throw new InvalidArgumentError(`${objection}.`);
+  return model;
 }
 
 const EXAMPLES = examples(
@@ -44,7 +52,11 @@ export const define: Define = (command, context) =>
     .option("--no-openclaw", "set up for terminal use only")
     .option("--chain", "put the pool first in the default model chain")
     .option("--no-chain", "leave the chain as it is")
-    .addOption(new Option("--model <model>", "the chain's first model; by default the Claude model that it has"))
+    .addOption(
+      new Option("--model <model>", "the chain's first model; by default the Claude model that it has").argParser(
+        modelOf,
+      ),
+    )
     .option("--last-resort", "end the chain with claude-cli, even if the native login is not pooled")
     .option("--no-last-resort", "leave claude-cli out of the chain")
     .optionsGroup("Afterwards:")
@@ -70,5 +82,5 @@ export const define: Define = (command, context) =>
         ...tokenFile.map((file) => ({ tokenFile: pathArgument(file, context.paths) })),
         ...tokenRef.map((ref) => ({ tokenRef: parseTokenRef(ref) })),
       ];
-      await setUp(context, { ...options, named, model: options.model?.replace(/^.*\//, "") });
+      await setUp(context, { ...options, named });
     });

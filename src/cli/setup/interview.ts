@@ -14,7 +14,7 @@ import { chainUsesPool, preferredModel } from "../../install/wiring.ts";
 import { confirm, input, select } from "../ask.ts";
 import type { Context, Loaded } from "../context.ts";
 import { say } from "../table.ts";
-import { pathArgument } from "./options.ts";
+import { objectionToModel, pathArgument } from "./options.ts";
 
 export interface Flags {
   found?: boolean;
@@ -165,10 +165,7 @@ export async function interview(
     "Put the pool first in the default model chain?",
     !enabled,
   );
-  const askModel = () =>
-    input("With which model?", preferredModel(loaded), (answer) =>
-      /^[^\s/]+$/.test(answer) ? undefined : "Give a model id, such as claude-opus-5",
-    );
+  const askModel = () => input("With which model?", preferredModel(loaded), objectionToModel);
   const model = points ? (flags.model ?? (isAsking ? await askModel() : preferredModel(loaded))) : undefined;
   return { ...answers, openclaw: "yes", model };
 }

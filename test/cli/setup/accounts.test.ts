@@ -41,7 +41,10 @@ test("add takes the next free id and a new private folder, never one that a remo
 });
 
 test("a wrong call exits with 2, names the cause, quotes no token and writes nothing (rule 21)", async () => {
-  const home = pooled({ models: { providers: { ollama: { baseUrl: "http://127.0.0.1:9" } } } });
+  const home = pooled({
+    models: { providers: { ollama: { baseUrl: "http://127.0.0.1:9" } } },
+    agents: { defaults: { model: "openai/gpt-6" } },
+  });
   const before = configText(home);
   const calls: [string[], RegExp][] = [
     [["add", "claw1"], /already taken/],
@@ -50,6 +53,11 @@ test("a wrong call exits with 2, names the cause, quotes no token and writes not
     [["add", "--config-dir", "~/.claude-client/"], /already account client/],
     [["add", "--config-dir", "~/.claude"], /--native/],
     [["add", "--token-file", tokenOf("x")], /a token, where a path belongs/],
+    [["add", "--token-file", home.write("key", "sk-ant-api03-madeup")], /an API key/],
+    [["add", "--token-file", home.write(".env", `TOKEN=${tokenOf("x")}`)], /not one setup token/],
+    [["add", "--config-dir", "~"], /native login's .claude.json/],
+    [["rename", "claw1", "openai"], /already a provider/],
+    [["setup", "--yes", "--model", "openai/gpt-6"], /runs Claude models/],
     [["add", "--token-ref", tokenOf("x")], /source:provider:id/],
     [["rename", "claw1", "clawd"], /taken/],
     [["rename", "claw1", "anthropic"], /taken/],

@@ -93,6 +93,7 @@ test("the same flags a second time change nothing (rule 22)", async () => {
 
 test.each([
   [undefined, ["clawd/claude-opus-5", "claude-cli/claude-opus-5"]],
+  ["copilot/claude-opus-4.8", ["clawd/claude-opus-4-8", "copilot/claude-opus-4.8", "claude-cli/claude-opus-4-8"]],
   ["claude-cli/claude-fable-5", ["clawd/claude-fable-5", "claude-cli/claude-fable-5"]],
   [
     { primary: "openai/gpt-6", fallbacks: ["claw2/claude-opus-4-8", "claude-cli/claude-sonnet-5"] },
