@@ -6,7 +6,7 @@ import type { Admitted } from "../../claude/admit.ts";
 import { type Failure, Observer } from "../../claude/observe.ts";
 import type { Run } from "../run.ts";
 import type { Feed } from "./feed.ts";
-import type { Render } from "./output.ts";
+import type { Renderer } from "./output.ts";
 
 /** What the stream has said of the conversation. */
 export interface Progress {
@@ -21,7 +21,7 @@ export interface Progress {
 export interface Relay<Next> {
   run: Run;
   feed: Feed;
-  render: Render;
+  render: Renderer;
   progress: Progress;
   /** What to do about a failed turn. With undefined, the failure is shown as `claude` gave it. */
   recover: (failure: Failure, error: unknown) => Promise<Next | undefined>;
@@ -45,7 +45,7 @@ export async function relay<Next>(stdout: Readable, choice: Admitted, relay: Rel
   /** The lines of a failure, which the user sees only if it is final. */
   const held: [string, JsonObject | undefined][] = [];
   const release = async () => {
-    const text = held.splice(0).map(([line, record]) => render(line, record));
+    const text = held.splice(0).map(([line, record]) => render.line(line, record));
     if (!process.stdout.write(text.join(""))) await once(process.stdout, "drain");
   };
 

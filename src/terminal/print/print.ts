@@ -63,6 +63,7 @@ export class PrintRun {
         [next, last, this.#child] = [after, choice, undefined];
       }
     } finally {
+      process.stdout.write(render.end());
       process.stdin.destroy();
     }
   }
