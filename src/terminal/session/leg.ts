@@ -34,6 +34,8 @@ export interface Move {
   /** What the next `claude` must take up: a refused turn, or a prompt that was held back. */
   carry: "work" | "prompt" | "nothing";
   cause: "limit" | "threshold" | "user";
+  /** A switch that was waiting, and that a refusal set off. As at a limit, the prompt box goes along. */
+  atRefusal?: boolean;
 }
 
 /**
@@ -54,8 +56,8 @@ export class Leg extends EventEmitter<{ news: [News]; failure: [Failure]; move: 
   stepped: boolean;
   model: string;
   phase: Phase;
-  /** Whether the prompt box was empty at the screen's last mark. At the start that is only likely. */
-  box: "empty" | "likely" | "unknown" = "unknown";
+  /** Whether the prompt box was empty at the screen's last mark. */
+  box: "empty" | "unknown" = "unknown";
   promptId: string | undefined;
   /** A switch that waits for the turn to end. */
   wanted: Account | undefined;

@@ -3,16 +3,22 @@
 // other hooks.
 import { readFileSync, watch } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseObject } from "../../../schemas/json.ts";
 import type { Fact } from "../../pool/evidence.ts";
 import type { RunFolder } from "../run-folder.ts";
+import { ringBell } from "./plugin.ts";
 import { readingsIn } from "./status-line.ts";
 
 /** Holds the windows at the last 429, in the form that a status line gets them. */
 const USAGE = "usage.json";
+/** Holds the answer to the last bell: whether anything is typed. */
+const BOX = "box.txt";
+/** Claude Code hears the bell only once its file has been still for half a second, and not at all while it starts. */
+const [RINGS, LOOKS_PER_RING, LOOK_MS] = [3, 30, 50];
 
-const moduleFor = (files: { draft: string; usage: string }) => `
-const { draft, usage } = ${JSON.stringify(files)};
+const moduleFor = (files: { draft: string; usage: string; box: string }) => `
+const { draft, usage, box } = ${JSON.stringify(files)};
 export const register = (on) => {
   on("session.start", async ($, e, next) => {
     const result = await next(e);
@@ -36,6 +42,12 @@ export const register = (on) => {
     } catch {}
     return result;
   });
+  on("classic.FileChanged", async ($, e, next) => {
+    try {
+      await $.fs.write(box, (await $.prompt.read()).text ? "typed" : "empty");
+    } catch {}
+    return next(e);
+  });
 };
 `;
 
@@ -48,8 +60,21 @@ export function writeMod(folder: RunFolder): string {
   // Where this could be a folder, `claude` would fill it with type declarations, for 60 ms of each launch.
   folder.write("mod/.claude-plugin/types", "");
   folder.write("mod/hooks/hooks.json", { modules: ["./mod.js"] });
-  folder.write("mod/hooks/mod.js", moduleFor({ draft: forgetDraft(folder), usage: folder.write(USAGE, "") }));
+  const files = { draft: forgetDraft(folder), usage: folder.write(USAGE, ""), box: join(folder.dir, BOX) };
+  folder.write("mod/hooks/mod.js", moduleFor(files));
   return join(folder.dir, "mod");
+}
+
+/** Asks the running `claude` whether its prompt box is empty. Undefined when it does not say. */
+export async function isBoxEmpty(folder: RunFolder): Promise<boolean | undefined> {
+  const box = folder.write(BOX, "");
+  for (let look = 0; look < RINGS * LOOKS_PER_RING; look++) {
+    if (look % LOOKS_PER_RING === 0) ringBell(folder);
+    await sleep(LOOK_MS, undefined, { ref: false });
+    const answer = readFileSync(box, "utf8");
+    if (answer) return answer === "empty";
+  }
+  return undefined;
 }
 
 /** Gives the account's windows whenever a turn ends in a 429. Returns a function that stops it. */

@@ -48,11 +48,7 @@ export class StatusFeed {
 
   #learn(input: JsonObject): void {
     const leg = this.#leg;
-    const { screen, world } = leg.session;
-    if (this.#lastLimits === undefined && !leg.promptId) {
-      screen.markEmpty();
-      leg.box = "likely";
-    }
+    const { world } = leg.session;
     this.#hasHadLimits ||= Boolean(input.rate_limits);
     // A redraw repeats the last figures, which must not pass for a newer reading than another process has.
     const limits = JSON.stringify(input.rate_limits ?? {});

@@ -9,6 +9,7 @@ import type { Status } from "../../pool/standing.ts";
 import { allOut } from "../countdown.ts";
 import type { Need } from "../picker.ts";
 import type { Leg, Move, Session } from "./leg.ts";
+import { isBoxEmpty } from "./mod.ts";
 
 const QUEUE_MS = 5000;
 
@@ -57,7 +58,7 @@ export async function onFailure(leg: Leg, failure: Failure): Promise<void> {
   if (leg.hasQueue) await leg.shows(() => !leg.hasQueue, QUEUE_MS);
   if (leg.isOver || leg.phase.kind === "quiet") return;
   const chosen = await wantedMove(leg);
-  if (chosen) return leg.move({ to: chosen, carry: "work", cause: "user" });
+  if (chosen) return leg.move({ to: chosen, carry: "work", cause: "user", atRefusal: true });
   picker.reload();
   const { mode, limitMoves } = picker.settings;
   if (mode === "off" || !limitMoves) return;
@@ -136,10 +137,15 @@ export async function dueMove(leg: Leg, onlyIfOut = false): Promise<Omit<Move, "
   return to && { to, cause: chosen ? "user" : "threshold" };
 }
 
+const isUntouched = (leg: Leg) => leg.box === "empty" && leg.session.screen.isUntouched();
+
 /** Whether a restart now would lose nothing: no turn, no background work and no half-typed prompt. */
-async function isAtRest(leg: Leg, byUser: boolean): Promise<boolean> {
-  const isIdle = leg.phase.kind !== "occupied" && (await leg.presence())?.idle !== false;
-  return isIdle && (leg.box === "empty" || (byUser && leg.box === "likely")) && leg.session.screen.isUntouched();
+async function isAtRest(leg: Leg): Promise<boolean> {
+  const isIdle = async () => (await leg.presence())?.idle !== false && leg.phase.kind !== "occupied";
+  if (!(await isIdle())) return false;
+  // The keyboard tells less: a change of focus or a terminal's reply counts as a key.
+  const isEmpty = await isBoxEmpty(leg.session.folder);
+  return (await isIdle()) && (isEmpty ?? isUntouched(leg));
 }
 
 /** Moves now if a move is due and loses nothing. Otherwise the next prompt takes it up. */
@@ -147,7 +153,9 @@ export async function moveIfAtRest(leg: Leg, onlyIfOut = false): Promise<void> {
   if (leg.phase.kind !== "quiet" || leg.isOver) return;
   const move = await dueMove(leg, onlyIfOut);
   if (!move || move.to.kind === "exhausted" || move.to.basis === "retest") return;
-  if (await isAtRest(leg, move.cause === "user")) leg.move({ ...move, carry: "nothing" });
+  // Someone who is at the keyboard as a turn ends is about to type, and the threshold can wait for that prompt.
+  if (move.cause === "threshold" && !onlyIfOut && !isUntouched(leg)) return;
+  if (await isAtRest(leg)) leg.move({ ...move, carry: "nothing" });
 }
 
 /** The account that a switch means, cleared to launch. */
@@ -169,11 +177,12 @@ export async function planSwitch(leg: Leg, name: string | undefined, force: bool
   };
   if (to.account === account.id) return { message: `This session is on ${account.id} already.`, act: stay };
   const isBlocked = phase.kind === "failed" && movesOn(phase.failure);
-  if (force || (await isAtRest(leg, true))) {
+  if (force || (await isAtRest(leg))) {
     const carry = isBlocked || phase.kind === "occupied" ? "work" : "nothing";
     return { message: `Switching to ${to.account}.`, act: () => leg.move({ to, carry, cause: "user" }) };
   }
-  const why = phase.kind === "occupied" ? "once its work is done" : "with its next prompt, since one may be half typed";
+  const why =
+    leg.phase.kind === "occupied" ? "once its work is done" : "with its next prompt, since one may be half typed";
   const act = () => {
     leg.wanted = to.launch.account;
   };

@@ -144,8 +144,8 @@ test("rules 3 and 4: quoted error text, a subagent's limit and a throttle cause 
   expect(api.requests.every(({ account }) => account === "a")).toBe(true);
 });
 
-test("a limit loses neither the prompts in the queue nor the one being typed", async () => {
-  const { api, open } = await pooledWorld(["a", "b"]);
+test("a limit loses neither the prompts in the queue nor the one being typed, even with a switch waiting", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b", "c"]);
   const release = holdTurns(api);
   const terminal = await open(["run", "#one"]);
   await until(() => turnsWith(api, "#one").length > 0, "the first request");
@@ -158,6 +158,22 @@ test("a limit loses neither the prompts in the queue nor the one being typed", a
   release();
   await isAnswered(terminal, "b answers #one #two #three");
   await terminal.sees(/─\n❯\s#four is half typed/);
+
+  api.reset();
+  const releaseNext = holdTurns(api);
+  await terminal.press("Enter");
+  await until(() => turnsWith(api, "#four").length > 0, "the next request");
+  await draft(terminal, "#five is too");
+  expect((await home.cli(["switch", "c"])).stdout).toContain("once its work is done");
+  api.account("b").exhaust();
+  releaseNext();
+  await isAnswered(terminal, "c answers #one #two #three #four");
+  await terminal.sees(/─\n❯\s#five is too/);
+
+  const wouldSwitch = async () => String((await home.cli(["switch", "a", "--dry-run"])).stdout);
+  await until(async () => (await wouldSwitch()).includes("may be half typed"), "a switch to wait for the draft");
+  await terminal.press("C-u");
+  await until(async () => (await wouldSwitch()).includes("Switching to a"), "a switch to go ahead at once");
 });
 
 test("a model's cap changes the model on the same account, if so configured", async () => {
