@@ -11,6 +11,8 @@ import { relaySignals, startChild } from "./child.ts";
 import { allOut } from "./countdown.ts";
 import { Picker, type Surroundings } from "./picker.ts";
 import type { Run } from "./run.ts";
+import { resumeCommand } from "./sessions.ts";
+import { namedByUse } from "./shell/use.ts";
 
 export interface RunRequest {
   /** The arguments for `claude`, as typed. */
@@ -55,13 +57,32 @@ function checkHolder(id: string, reach: readonly Account[], { accounts }: Config
   });
 }
 
+/** `use` names an account too. A member that is at its limit is passed over, as the first turn would leave it anyway. */
+async function namedAccount(picker: Picker, { account, project }: RunRequest, env: NodeJS.ProcessEnv, model: string) {
+  if (account !== undefined) return findAccount(picker.config.accounts, account);
+  const used = project === undefined ? namedByUse(picker.config, env) : undefined;
+  const isSpent = used && picker.members().includes(used) && picker.standing(used, model).status.kind === "limited";
+  return isSpent ? undefined : used;
+}
+
+/** An account that a project shares holds its conversations, and must not lead them out of it. */
+function checkProject(id: string, picker: Picker, { store, now }: Surroundings): void {
+  const last = store.sessions.recent(now()).find(({ conversation }) => conversation === id);
+  const owner = picker.config.projects.find(({ name }) => name === last?.project);
+  if (!owner || picker.members().every((member) => owner.accounts.includes(member.id))) return;
+  throw new Fault(`That conversation belongs to the project ${owner.name}`, {
+    next: resumeCommand({ conversation: id, project: owner.name }),
+  });
+}
+
 /** Checks a request, and chooses the first account. */
 export async function planRun(world: Surroundings, config: Config, request: RunRequest): Promise<Run> {
   const args = argumentsFor(request.words, config);
   checkCall(args);
   if (request.project !== undefined) projectNamed(config, request.project);
   const picker = new Picker(world, { args, project: request.project, overrides: request.overrides }, config);
-  const named = request.account === undefined ? undefined : await findAccount(config.accounts, request.account);
+  const model = await picker.likelyModel();
+  const named = await namedAccount(picker, request, world.env, model);
   const members = picker.members();
   if (!named && members.length === 0) {
     const { project } = picker;
@@ -70,9 +91,10 @@ export async function planRun(world: Surroundings, config: Config, request: RunR
   }
   const claude = findClaude(config, world.env);
   const conversation = [flagValue(args, "--resume") ?? ""].find(isSessionId);
+  if (conversation && !named && request.project === undefined) checkProject(conversation, picker, world);
   if (conversation) checkHolder(conversation, [...members, ...(named ? [named] : [])], config, world.cwd);
 
-  const need = { model: await picker.likelyModel(), conversation };
+  const need = { model, conversation };
   let first = named ? await picker.named(named, need) : await picker.best(need);
   if (first.kind === "exhausted" && !(startsSession(args) && picker.settings.mode === "auto")) {
     // Nothing here will wait for quota. An account that would refuse is still of use; one that would charge is not.
@@ -82,7 +104,7 @@ export async function planRun(world: Surroundings, config: Config, request: RunR
     if (!account) throw allOut(first, world.now());
     first = await picker.named(account, need);
   }
-  return { world, picker, claude, words: [...request.words], args, model: need.model, first };
+  return { world, picker, claude, words: [...request.words], args, model, first };
 }
 
 /** Runs `claude` to its end, and gives its exit code. */

@@ -24,6 +24,12 @@ export function labelOf({ accounts }: Config, env: NodeJS.ProcessEnv): Label {
   return account ? { kind: "named", account } : { kind: "foreign" };
 }
 
+/** The account that `use` named, while the shell is still on it. */
+export function namedByUse(config: Config, env: NodeJS.ProcessEnv): Account | undefined {
+  const label = labelOf(config, env);
+  return label.kind === "named" && label.account.id === env[ACCOUNT] ? label.account : undefined;
+}
+
 const asideIn = (env: NodeJS.ProcessEnv) => (env[ASIDE] ?? "").split(" ").filter(isName);
 
 /** Undoes `use`. */
