@@ -2,9 +2,10 @@ import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Account } from "../../schemas/config/checked.ts";
 import { ifMissing } from "../../schemas/fault.ts";
-import { type Argument, flagValue, hasFlag } from "../claude/arguments.ts";
+import { flagValue, hasFlag } from "../claude/arguments.ts";
 import { handOver } from "../claude/handover.ts";
 import { entriesIn, findTranscript, isSessionId, slugOf, type Transcript } from "../claude/transcripts.ts";
+import type { Run } from "./run.ts";
 
 /** Claude Code cuts a longer slug here, and adds a hash. */
 const MAX_SLUG = 200;
@@ -25,22 +26,41 @@ function transcriptsOf(folder: string, cwd: string): Transcript[] {
   );
 }
 
+type Gatherer = Pick<Run, "picker" | "world">;
+
+/** Of a conversation that we never ran, the account is noted first, as its copies will no longer tell. */
+async function bring({ picker, world }: Gatherer, transcripts: readonly Transcript[], to: Account): Promise<string[]> {
+  const { seats } = world.store;
+  const ids = transcripts.map(({ sessionId }) => sessionId);
+  const known = new Set(seats.accountsOf(ids).map(({ conversation }) => conversation));
+  for (const transcript of transcripts) {
+    const { sessionId, folder } = transcript;
+    const holder = picker.config.accounts.find((account) => account.folder === folder);
+    if (holder && !known.has(sessionId)) seats.found(sessionId, holder.id, world.now());
+    await handOver(transcript, to.folder).catch(ifMissing(undefined));
+  }
+  return ids;
+}
+
 /** Shares a directory's latest conversations with an account, so that Claude Code itself can find them there. */
-export async function gatherRecent(from: readonly Account[], to: Account, cwd: string, count = FOR_LIST) {
-  const copies = [to, ...from].flatMap(({ folder }) => transcriptsOf(folder, cwd));
+export async function gatherRecent(run: Gatherer, from: readonly Account[], to: Account, count = FOR_LIST) {
+  const copies = [to, ...from].flatMap(({ folder }) => transcriptsOf(folder, run.world.cwd));
   const latest = [...Map.groupBy(copies, ({ sessionId }) => sessionId).values()]
     .map((own) => own.reduce((best, copy) => (copy.stats.size > best.stats.size ? copy : best)))
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
-  for (const transcript of latest.slice(0, count)) await handOver(transcript, to.folder).catch(ifMissing(undefined));
+  return bring(run, latest.slice(0, count), to);
 }
 
-/** Brings an account whatever conversation these arguments could mean. */
-export async function gatherFor(args: readonly Argument[], from: readonly Account[], to: Account, cwd: string) {
+/** Brings an account whatever conversations the run's arguments could mean, and returns their ids. */
+export async function gatherFor(run: Run, to: Account): Promise<string[]> {
+  const { args, picker, world } = run;
   const id = flagValue(args, "--resume") ?? "";
   if (isSessionId(id)) {
-    const folders = [to, ...from].map(({ folder }) => folder);
-    const transcript = findTranscript(folders, id, cwd);
-    if (transcript) await handOver(transcript, to.folder);
-  } else if (hasFlag(args, "--resume", "--from-pr")) await gatherRecent(from, to, cwd);
-  else if (hasFlag(args, "--continue")) await gatherRecent(from, to, cwd, FOR_CONTINUE);
+    const folders = [to, ...picker.members()].map(({ folder }) => folder);
+    const transcript = findTranscript(folders, id, world.cwd);
+    return transcript ? bring(run, [transcript], to) : [];
+  }
+  if (hasFlag(args, "--resume", "--from-pr")) return gatherRecent(run, picker.members(), to);
+  if (!hasFlag(args, "--continue")) return [];
+  return (await gatherRecent(run, picker.members(), to, FOR_CONTINUE)).slice(0, 1);
 }

@@ -86,10 +86,12 @@ export class Picker {
     return this.members(account).filter(({ folder }) => folder !== account.folder);
   }
 
-  /** The folder of the account that a resumed conversation was last on, whose restrictions go with it. */
-  get resumedFrom(): string[] {
-    const seat = this.#world.store.seats.latest(flagValue(this.#wishes.args, "--resume") ?? "");
-    return this.config.accounts.flatMap(({ id, folder }) => (id === seat?.account ? folder : []));
+  /** The folders of the accounts that conversations have been on, whose restrictions go with them. */
+  pastOf(conversations: readonly string[]): string[] {
+    const seats = conversations.length > 0 ? this.#world.store.seats.accountsOf(conversations) : [];
+    return this.config.accounts.flatMap(({ id, folder }) =>
+      seats.some(({ account }) => account === id) ? folder : [],
+    );
   }
 
   /** The settings that a launch loads. */

@@ -85,7 +85,7 @@ export interface Layers {
 export async function composeSettings({ scope, cwd, folder, earlier, home, transcript, ours }: Layers) {
   const read = async (dir: string, name = "settings.json") => anchored((await readJson(join(dir, name))) ?? {}, dir);
   const ofUser = (folders: readonly string[]) => Promise.all((scope.user ? folders : []).map((dir) => read(dir)));
-  const others = earlier.filter((dir) => dir !== folder);
+  const others = [...new Set(earlier)].filter((dir) => dir !== folder);
   const [flag, project, own, before, first] = await Promise.all([
     flagSettings(scope, cwd),
     Promise.all(

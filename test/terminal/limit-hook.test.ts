@@ -11,7 +11,7 @@ import { fire } from "../../src/terminal/limit-hook/fire.ts";
 import { openPane } from "../../src/terminal/limit-hook/pane.ts";
 import type { Home } from "../support/home.ts";
 import { scratchHome, scratchWorld } from "../support/scratch.ts";
-import { trailOf, turnsWith } from "../support/session.ts";
+import { claudeOf, isAnswered, isOn, say, trailOf, turnsWith } from "../support/session.ts";
 import { isRunning, Terminal } from "../support/tmux.ts";
 import { until } from "../support/until.ts";
 
@@ -79,6 +79,19 @@ test("a plain claude at its limit goes on in a new tmux pane, in its mode and bo
   expect(home.store().moves.latest(9)).toMatchObject([{ fromAccount: "a", toAccount: "b" }]);
   expect(refusalsOf(home, "a")).toMatchObject([{ window: "five_hour" }]);
   await until(async () => !(await isRunning(home, pid)), "the old claude to end");
+
+  // The variable that carried the turn on is for the first launch alone.
+  const resumes = async () => {
+    const { pid } = await claudeOf(terminal);
+    return String((await home.run("ps", ["eww", "-p", String(pid)])).stdout).includes("RESUME_INTERRUPTED_TURN=1");
+  };
+  await terminal.tmux(["kill-pane", "-t", "%0"]);
+  expect(await resumes()).toBe(true);
+  await isAnswered(terminal, "b answers #work");
+  api.reset();
+  await say(terminal, "/switch a");
+  await isOn(terminal, "a");
+  expect(await resumes()).toBe(false);
 });
 
 test("a session that its flags restrict is told how to go on, and not reopened without them (rule 15)", async () => {

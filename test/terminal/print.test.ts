@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -27,6 +28,53 @@ test("rules 13 and 14: -p passes a limit and a dead login with one answer on std
   api.reset();
   const third = await home.cli(["run", "--account", "a", "-c", "-p", "#three", "--output-format", "json"]);
   expect(JSON.parse(String(third.stdout))).toMatchObject({ type: "result", result: "a answers #one #two #three" });
+});
+
+test("rule 15: a resumed conversation keeps what each of its accounts forbade, even one that a plain claude began", async () => {
+  const { api, home } = await pooledWorld(["a", "b", "c"]);
+  home.write(".claude-a/settings.json", { permissions: { deny: ["Bash"] } });
+  home.write(".claude-b/settings.json", { permissions: { deny: ["Write"] } });
+  const offered = () =>
+    api.requests.at(-1)!.body.tools.flatMap(({ name }: any) => (/^(Bash|Read|Write)$/.test(name) ? name : []));
+  const id = randomUUID();
+  await home.run("claude", ["-p", "--session-id", id, "#one"], { env: { CLAUDE_CONFIG_DIR: `${home.dir}/.claude-a` } });
+  expect((await home.cli(["run", "--account", "b", "-c", "-p", "#two"])).stdout).toBe("b answers #one #two");
+  expect(offered()).toEqual(["Read"]);
+  expect((await home.cli(["run", "--account", "c", "--resume", id, "-p", "#three"])).stdout).toContain(
+    "c answers #one",
+  );
+  expect(offered()).toEqual(["Read"]);
+});
+
+test("-p prints what claude would: one JSON value after background work, and nothing when it cannot start", async () => {
+  const { api, home } = await pooledWorld(["a"]);
+  const agent = `[[Agent ${JSON.stringify({ description: "Look", prompt: "#sub", run_in_background: true })}]]`;
+  const turnsDone = () => api.requests.some(({ body }) => JSON.stringify(body.messages).includes("tool_result"));
+  api.onRequest = ({ tags }) => tags[0] === "#sub" && until(turnsDone, "the first answer").then(() => {});
+  const { stdout } = await home.cli([
+    "run",
+    "-p",
+    "--output-format=json",
+    "--permission-mode=default",
+    `#one ${agent}`,
+  ]);
+  expect(JSON.parse(String(stdout))).toMatchObject({ result: "a answers #one" });
+  expect(await home.cli(["run", "-p", "--resume", randomUUID(), "#two"])).toMatchObject({ exitCode: 1, stdout: "" });
+});
+
+test("rule 1: run starts on the account that `use` named, unless the pool would only have to leave it", async () => {
+  const { api, home, configure } = await pooledWorld(["a", "b", "c"]);
+  configure({
+    pool: { accounts: ["a", "b"] },
+    projects: [{ name: "client", dirs: [], accounts: ["a"], shared: true }],
+  });
+  const on = (id: string) => ({ env: { MULTI_CLAWD_USE: id, CLAUDE_CONFIG_DIR: `${home.dir}/.claude-${id}` } });
+  const chosen = async (id: string, ...args: string[]) =>
+    /goes to (\w+)/.exec(String((await home.cli(["run", "--dry-run", ...args], on(id))).stdout))?.[1];
+  expect([await chosen("b"), await chosen("c"), await chosen("c", "--project", "client")]).toEqual(["b", "c", "a"]);
+  api.account("b").exhaust();
+  expect((await home.cli(["run", "-p", "#one"], on("b"))).stdout).toBe("a answers #one");
+  expect([api.trail("#one"), await chosen("b")]).toEqual([["b:429", "a:200"], "a"]);
 });
 
 test("-p gives claude's exit code when all are out and it may not wait, and otherwise waits", async () => {

@@ -34,10 +34,22 @@ export class Seats {
     return this.#database.read((sql) => sql<SeatRow>(query).get(conversation), undefined);
   }
 
+  /** Every account that these conversations are known to have been on. */
+  accountsOf(conversations: readonly string[]): Pick<SeatRow, "conversation" | "account">[] {
+    const query = `SELECT * FROM (SELECT conversation, account FROM seats UNION ALL SELECT conversation, fromAccount FROM moves)
+      WHERE conversation IN (SELECT value FROM json_each(?))`;
+    return this.#database.read((sql) => sql<SeatRow>(query).all(JSON.stringify(conversations)), []);
+  }
+
   /** Seats that have had a turn since a time, the latest first. */
   since(time: number): SeatRow[] {
-    const query = "SELECT * FROM seats WHERE lastAt >= ? ORDER BY lastAt DESC";
+    const query = "SELECT * FROM seats WHERE lastAt >= ? AND model != '' ORDER BY lastAt DESC";
     return this.#database.read((sql) => sql<SeatRow>(query).all(time), []);
+  }
+
+  /** Notes where a conversation that we never ran was found. That is no turn, so the seat has no model. */
+  found(conversation: string, account: string, now: number): void {
+    this.set({ conversation, model: "", account, origin: "terminal", since: now, lastAt: now });
   }
 
   set(seat: SeatRow): void {

@@ -24,16 +24,17 @@ export function launchPlanner(run: Run, tell: (message: string) => void) {
     const { account } = choice.launch;
     const env = launchEnv(inheritedEnv(world.env, Boolean(last)), choice.launch);
     const from = hasFlag(run.args, "--no-session-persistence") ? undefined : last?.launch.account;
-    const [transcript] = await Promise.all([
+    const [transcript, meant] = await Promise.all([
       from && takeAlong(id, from, account, cwd),
-      from ? undefined : gatherFor(run.args, picker.members(), account, cwd),
+      from ? [] : gatherFor(run, account),
       prepareFolder(run, account, tell),
     ]);
     const model = last || choice.model !== run.model ? choice.model : undefined;
     let args = transcript
       ? reopeningArguments(run.args, { transcript, model, permissionMode })
       : withFlag(run.args, "--model", model);
-    if (last) {
+    earlier.push(...picker.pastOf(meant));
+    if (earlier.some((dir) => dir !== account.folder)) {
       const { settings } = await composeSettings({
         scope: picker.scope,
         cwd,

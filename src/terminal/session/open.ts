@@ -27,8 +27,10 @@ async function hasMessages({ file }: Transcript): Promise<boolean> {
 }
 
 async function reopening(session: Session, choice: Admitted, { from, carry, cause }: Departure) {
-  const { conversation, picker, world } = session;
+  const { conversation, picker, world, visited } = session;
   const { id, effort, permissionMode, opening } = conversation;
+  // `/resume` may have led to a conversation with a past of its own.
+  if (id) visited.push(...picker.pastOf([id]));
   const isLeft = cause === "limit" && !picker.settings.resume;
   const found = isLeft ? undefined : await takeAlong(id, from, choice.launch.account, world.cwd);
   const transcript =
@@ -49,8 +51,9 @@ async function reopening(session: Session, choice: Admitted, { from, carry, caus
   return { args, env, transcript, isWorking: Boolean(env) || carry === "prompt" };
 }
 
-async function opening({ args, picker, world, conversation }: Session, { launch, model }: Admitted) {
-  await gatherFor(args, picker.members(), launch.account, world.cwd);
+async function opening(session: Session, { launch, model }: Admitted) {
+  const { args, picker, conversation, visited } = session;
+  visited.push(...picker.pastOf(await gatherFor(session, launch.account)));
   const stepped: Argument[] = withFlag(args, "--model", model === conversation.model ? undefined : model);
   return { args: stepped, env: undefined, transcript: undefined, isWorking: false };
 }

@@ -56,7 +56,7 @@ class Supervisor {
       const code = await this.#finish(leg, isMove);
       if (!isMove || this.#ending.aborted) return this.#end(code);
       if (ending.cause !== "user" && !maySwap()) throw new Fault(RUNAWAY, { next: this.#resumeCommand() });
-      if (ending.cause !== "limit") forgetDraft(folder);
+      if (ending.cause !== "limit" && !ending.atRefusal) forgetDraft(folder);
       this.#announce(leg, ending);
       next = ending.to;
       this.#departure = { from: leg.account, carry: ending.carry, cause: ending.cause };
@@ -174,7 +174,7 @@ export async function supervise(run: Run): Promise<number> {
       screen,
       listing,
       conversation,
-      visited: run.picker.resumedFrom,
+      visited: [],
     }).run();
   } finally {
     listing.end();

@@ -40,7 +40,7 @@ export function watchLeg(leg: Leg, ownStatusLine: JsonObject | undefined) {
     Math.min(picker.settings.idleMoveMs, 2 ** 31 - 1),
   );
   const gather = setTimeout(
-    quietly(() => gatherRecent(picker.siblingsOf(leg.account), leg.account, world.cwd)),
+    quietly(() => gatherRecent(leg.session, picker.siblingsOf(leg.account), leg.account)),
     GATHER_AFTER_MS,
   );
 

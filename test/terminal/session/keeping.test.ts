@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { findTranscript } from "../../../src/claude/transcripts.ts";
 import {
   claudeOf,
   converse,
@@ -60,6 +61,11 @@ test("rule 15: a move keeps the permission mode that the user went to, and what 
   await converse(terminal, `#one ${toolCall("touch made")}`, "b answers #one");
   await terminal.sees("accept edits on");
   expect(JSON.stringify(turnsWith(api, "#one").at(-1)!.body.messages)).toMatch(/touch made[^"]* denied/);
+  await terminal.close();
+
+  const again = await open(["run", "-c", "--permission-mode", "default", `#two ${toolCall("touch made again")}`]);
+  await isAnswered(again, "b answers #one #two");
+  expect(JSON.stringify(turnsWith(api, "#two").at(-1)!.body.messages)).toMatch(/touch made again[^"]* denied/);
   expect(() => readFileSync(join(home.work, "made"))).toThrow(/ENOENT/);
 });
 
@@ -96,6 +102,28 @@ test("the user's hooks, --settings, status line, default arguments, aliases and 
     "flag,flag,flag,user,user,user",
   );
   expect(readFileSync(own, "utf8")).toBe(before);
+});
+
+test("rule 16: /resume lists a sibling's conversations, and one of a project is not resumed outside it", async () => {
+  const projects = [{ name: "client", dirs: [], accounts: ["a"], shared: true }];
+  const { home, open, sessions } = await pooledWorld(["a", "b"], { projects });
+  const first = await open(["run", "--name", "groceries", "#one"]);
+  await isAnswered(first, "a answers #one");
+  const [{ conversation }] = await sessions();
+  await first.close();
+  const second = await open(["run", "--account", "b"]);
+  await until(() => findTranscript([join(home.dir, ".claude-b")], conversation), "b to be given the conversation");
+  await say(second, "/resume");
+  await second.sees(/❯ groceries/);
+  await second.press("Enter");
+  await second.sees("a answers #one");
+  await converse(second, "#two", "b answers #one #two");
+  await second.close();
+
+  const third = await open(["run", "--project", "client", "#three"]);
+  await isAnswered(third, "a answers #three");
+  const refused = await home.cli(["run", "-p", "--resume", (await sessions())[0].conversation, "#four"]);
+  expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringContaining("run --project client --resume")]);
 });
 
 test("with all hooks disabled, a limit still moves the session", async () => {
