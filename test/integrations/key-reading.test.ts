@@ -17,6 +17,12 @@ test.each([
   `groqApiKey=" ${KEY} "`,
   `$env:GROQ_KEY_2 = "${KEY}"`,
   `set GROQ2=${KEY}`,
+  `set "GROQ_API_KEY=${KEY}"`,
+  `export GROQ_API_KEY="${KEY}";`,
+  `  "GROQ_API_KEY": "${KEY}",`,
+  `  - GROQ_API_KEY=${KEY}`,
+  `GROQ_API_KEY=“${KEY}”`,
+  `API_KEY_GROQ=${KEY}`,
   `# GROQ_API_KEY=old\nGROQ_MODEL=some-model-with-a-long-name\nDATABASE_PASSWORD=${KEY}\nGROQ_API_KEY_WORK=${KEY}`,
 ])("%j gives the key", (text) => expect(found(text)).toEqual([`groq ${KEY}`]));
 
@@ -31,11 +37,26 @@ test.each([
   [`OPENAI_API_KEY=sk-ant-${KEY}`, "not a key of OpenAI"],
   [`OPENAI_API_KEY=sk-or-v1-${KEY}`, "openrouter sk-or"],
   [`OPENAI_API_KEY=sk-${KEY}\nOPENAI_BASE_URL=https://llm.example/v1`, "another service"],
+  [`OPENAI_API_KEY=sk-${KEY}\nOPENAI_API_BASE=localhost:4000`, "another service"],
+  [`OPENAI_API_KEY=sk-${KEY}\nOPENAI_BASE_URL=$LLM/v1`, "another service"],
+  [`OPENAI_API_KEY=sk-${KEY}\nBASE_URL=https://llm.example`, "another service"],
+  [`OPENAI_API_KEY=${KEY}\nAZURE_OPENAI_ENDPOINT=https://mine.openai.azure.com`, "another service"],
+  [`OPENAI_API_KEY=sk-${"0123456789abcdef".repeat(2)}`, "not a key of OpenAI"],
+  [`OPENAI_API_KEY=sk-${KEY.slice(0, 20)}T3BlbkFJ${KEY}\nBASE_URL=https://shop.example`, "openai sk-"],
+  [`TOGETHER_API_KEY=${KEY}\nTOGETHER_BASE_URL=https://api.together.xyz/v1`, `together ${KEY}`],
+  [`GOOGLE_API_KEY=AIza${KEY}`, "gemini AIza"],
+  [`GOOGLE_SECRET=${KEY}`, "if it is a key of Gemini"],
+  [`CF_ACCESS_TOKEN=${KEY}`, "if it is a key of Cloudflare"],
+  [`CLOUDFLARE_SECRET_ACCESS_KEY=${KEY}`, "if it is a key of Cloudflare"],
   [`GOOGLE_MAPS_API_KEY=AIza${KEY}`, "if it is a key of Gemini"],
   [`OPENAI_WEBHOOK_SECRET=${KEY}`, "if it is a key of OpenAI"],
   [`AZURE_OPENAI_API_KEY=${KEY}\nLLM_KEY=gsk_${KEY}`, "groq gsk_"],
 ])("%j reaches no provider that it does not belong to", (text, outcome) => {
   expect(found(text)).toEqual([expect.stringContaining(outcome)]);
+});
+
+test.each([`hf_${KEY}`, `for work hf_${KEY}`, `hf_${KEY}: my token`])("%j gives a key that is no name", (text) => {
+  expect(findKeys(`# hf_${KEY}0\n${text}`)).toMatchObject([{ variable: "(no name)", key: { secret: `hf_${KEY}` } }]);
 });
 
 test("a name that is used twice gives both keys", () => {

@@ -22,6 +22,8 @@ export interface Provider {
   label: string;
   /** How it is written in a variable's name, besides its id. */
   aliases?: string[];
+  /** A name for it that other services' variables have too. */
+  sharedName?: string;
   /** A start that only this provider's keys have. */
   prefix?: RegExp;
   /** The header that carries the key, when it is not a bearer token. */
@@ -79,14 +81,15 @@ export const PROVIDERS: readonly Provider[] = [
   {
     id: "gemini",
     label: "Gemini",
-    aliases: ["google_gemini", "google_generative", "google_genai", "google"],
+    aliases: ["google_gemini", "google_generative", "google_genai"],
+    sharedName: "google",
     header: "x-goog-api-key",
     free: { url: "https://generativelanguage.googleapis.com/v1beta/models?pageSize=1", read: geminiRefusal },
   },
   {
     id: "cohere",
     label: "Cohere",
-    aliases: ["co"],
+    sharedName: "co",
     free: { url: "https://api.cohere.com/v1/check-api-key", body: {}, read: cohereValidity },
   },
   {
@@ -99,7 +102,7 @@ export const PROVIDERS: readonly Provider[] = [
   {
     id: "cloudflare",
     label: "Cloudflare",
-    aliases: ["cf"],
+    sharedName: "cf",
     prefix: /^cf[ua]t_/,
     free: { url: `${CLOUDFLARE}/user/tokens/verify`, read: cloudflareStatus },
     forAccount: (id) => ({ url: `${CLOUDFLARE}/accounts/${id}/tokens/verify`, read: cloudflareStatus }),
@@ -116,13 +119,14 @@ export const PROVIDERS: readonly Provider[] = [
     id: "openai",
     label: "OpenAI",
     aliases: ["open_ai"],
-    prefix: /^sk-(proj|svcacct|admin)-/,
+    prefix: /^sk-((proj|svcacct|admin)-|\w{20}T3BlbkFJ)/,
     free: { url: "https://api.openai.com/v1/models", read: openAiScopes },
   },
   {
     id: "nvidia",
     label: "NVIDIA",
-    aliases: ["nvidia_nim", "nim"],
+    aliases: ["nvidia_nim"],
+    sharedName: "nim",
     prefix: /^nvapi-/,
     // Its model list answers without a key, so it proves nothing.
     spending: oneToken("https://integrate.api.nvidia.com/v1", "meta/llama-3.1-8b-instruct"),
@@ -131,7 +135,7 @@ export const PROVIDERS: readonly Provider[] = [
 
 export function findProvider(name: string): Provider {
   const wanted = name.toLowerCase().replace(/[\s-]/g, "_");
-  const provider = PROVIDERS.find(({ id, aliases }) => id === wanted || aliases?.includes(wanted));
+  const provider = PROVIDERS.find(({ id, aliases = [], sharedName }) => [id, ...aliases, sharedName].includes(wanted));
   if (provider) return provider;
   // The argument is not repeated: it could be a key, given in the wrong place.
   throw new Fault(`The provider must be one of ${PROVIDERS.map(({ id }) => id).join(", ")}`, {

@@ -6,6 +6,8 @@ const ID =
 const PLACEHOLDER = /your[-_]|[-_]here$|change[-_]?me|placeholder|x{8}|\.{3}|^\$/i;
 /** Services that are not in the table, but whose keys are often kept under OpenAI's name. */
 const FOREIGN = /^(sk-ant-|xai-|pplx-|csk-|fw_|gh[pousr]_|github_pat_)/;
+/** Azure's and DeepSeek's keys, which have no prefix of their own, are kept there too. */
+const NOT_OPENAIS = /^(sk-)?[0-9a-f]{32}$/;
 
 export const AN_ID = "it is an id, not a secret key";
 
@@ -21,5 +23,6 @@ export function objectionTo(secret: string, provider: Provider): string | undefi
   const issuer = issuerOf(secret);
   if (issuer && issuer !== provider) return `it is a key of ${issuer.label}`;
   const isGoogles = secret.startsWith("AIza") && provider.id !== "gemini";
-  return FOREIGN.test(secret) || isGoogles ? `it is not a key of ${provider.label}` : undefined;
+  const isMisfiled = provider.id === "openai" && NOT_OPENAIS.test(secret);
+  return FOREIGN.test(secret) || isGoogles || isMisfiled ? `it is not a key of ${provider.label}` : undefined;
 }
