@@ -13,8 +13,8 @@ export interface SessionView {
 
 export interface AccountView extends AccountReport {
   windows: WindowUsage[];
-  /** Its part of the pool's usable capacity. */
-  usable: number;
+  /** Its part of the pool's usable capacity. Absent outside the pool, and where another folder stands for its seat. */
+  usable?: number;
   pollProblem?: string;
   sessions: SessionView[];
   /** Sessions beyond those listed. */

@@ -22,13 +22,20 @@ export function resetsOf(account: AccountReport) {
 }
 
 /** The same seat in two folders is one quota, so it counts once, by the folder that stands best. */
-export function capacityOf(members: readonly AccountReport[], model: Model): CapacityReport {
+export function seatsAmong(members: readonly AccountReport[]): AccountReport[] {
   const rank = (account: AccountReport) => (serves(account) ? 2 : Number(account.status.until !== undefined));
   const seats: AccountReport[] = [];
   for (const account of members.toSorted((a, b) => rank(b) - rank(a))) {
-    const windows = account.windows.filter(({ scope, window }) => binds(scope, model) && window !== OVERAGE);
-    if (!seats.some(({ sameSeatAs }) => sameSeatAs.includes(account.id))) seats.push({ ...account, windows });
+    if (!seats.some(({ sameSeatAs }) => sameSeatAs.includes(account.id))) seats.push(account);
   }
+  return seats;
+}
+
+export function capacityOf(members: readonly AccountReport[], model: Model): CapacityReport {
+  const seats = seatsAmong(members).map((account) => ({
+    ...account,
+    windows: account.windows.filter(({ scope, window }) => binds(scope, model) && window !== OVERAGE),
+  }));
   const serving = seats.filter(serves);
   const sum = (only?: string) =>
     Number(serving.reduce((total, account) => total + (leftOf(account, only) ?? 0), 0).toFixed(4));

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { monitorSettings } from "../../schemas/config/monitor.ts";
 import type { AccountView, PoolView, SessionView, Snapshot } from "../../schemas/dashboard.ts";
-import type { Overview } from "../../schemas/output/overview.ts";
-import { capacityOf, resetsOf } from "../claude/capacity.ts";
+import type { AccountReport, Overview } from "../../schemas/output/overview.ts";
+import { capacityOf, resetsOf, seatsAmong } from "../claude/capacity.ts";
 import { ANY_MODEL, readOverview } from "../claude/overview.ts";
 import type { Loaded } from "../config/load.ts";
 import type { Paths } from "../config/paths.ts";
@@ -50,15 +50,17 @@ function sessionsByAccount(store: Store, rows: readonly SessionRow[], now: numbe
   };
 }
 
-function poolView({ pool, accounts }: Overview, { config }: Loaded): Omit<PoolView, "outlook"> | undefined {
-  const resets = accounts
-    .filter(({ pooled }) => pooled)
-    .flatMap((account) =>
-      resetsOf(account).map((reset) => ({
-        ...reset,
-        gain: account.windows.find(({ name }) => name === reset.window)?.used,
-      })),
-    );
+function poolView(
+  { pool }: Overview,
+  seats: AccountReport[],
+  { config }: Loaded,
+): Omit<PoolView, "outlook"> | undefined {
+  const resets = seats.flatMap((account) =>
+    resetsOf(account).map((reset) => ({
+      ...reset,
+      gain: account.windows.find(({ name }) => name === reset.window)?.used,
+    })),
+  );
   return (
     pool && {
       name: config.pool?.label || pool.id,
@@ -82,7 +84,8 @@ export async function readSnapshot(
   const outlook = readOutlook(store, config, now);
   const rows = listSessions(store, now);
   const sessionsOf = sessionsByAccount(store, rows, now);
-  const pool = poolView(overview, loaded);
+  const seats = seatsAmong(overview.accounts.filter(({ pooled }) => pooled));
+  const pool = poolView(overview, seats, loaded);
   return {
     at: now,
     accounts: overview.accounts.map((account, index) => ({
@@ -90,7 +93,7 @@ export async function readSnapshot(
       ...sessionsOf(account.id),
       windows: outlook.accounts[index]?.windows ?? account.windows,
       pollProblem: outlook.accounts[index]?.pollProblem,
-      usable: capacityOf([account], modelOf(ANY_MODEL)).usable,
+      usable: seats.includes(account) ? capacityOf([account], modelOf(ANY_MODEL)).usable : undefined,
     })),
     pool: pool && { ...pool, outlook: outlook.pool },
     alerts: outlook.alerts,

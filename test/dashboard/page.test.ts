@@ -115,7 +115,7 @@ test("Refresh reads the quota and the keys, Disable and Enable edit the config, 
   const { api } = await startProviders();
   onTestFinished(() => api.close());
   const home = scratchHome(api);
-  pool(home, [home.login("a"), home.tokenLogin("b")]);
+  pool(home, [home.login("a"), home.tokenLogin("b"), home.login("twin", { person: "a" })]);
   await home.run(command(), ["keys", "add", "openrouter", "--no-check"], { input: secretOf("openrouter") });
   api.account("a").use("five_hour", 0.37).use("seven_day_overage_included", 0.9);
   const { page, card, panel, press, sees } = await visit((await start(home)).address);
@@ -125,7 +125,10 @@ test("Refresh reads the quota and the keys, Disable and Enable edit the config, 
   await sees("74.50 of 100.00 USD left");
   await sees("63%");
   expect(await card("a").innerText()).toMatch(/5-hour.*63% left.*Weekly.*80% left.*Fable weekly.*10% left/s);
-  expect(await panel("Coming resets").getByRole("listitem").first().innerText()).toMatch(/5-hour\s+\+37%/);
+  // One seat in two folders comes back once (rule 18).
+  const resets = await panel("Coming resets").getByRole("listitem").allInnerTexts();
+  expect(resets.filter((text) => /5-hour\s+\+37%/.test(text))).toEqual([resets[0]]);
+  expect(await panel("Usable now").locator(".track").count()).toBe(2);
 
   await press("Disable a");
   await panel("Next choice").getByText("goes to b").waitFor();

@@ -20,7 +20,7 @@ export function Capacity({ pool: { name, capacity } }: { pool: PoolView }) {
       </p>
       <div class="shares" aria-hidden="true">
         {accounts
-          .filter(({ pooled }) => pooled)
+          .filter(({ usable }) => usable !== undefined)
           .map((account) => (
             <span
               key={account.id}
@@ -28,7 +28,7 @@ export function Capacity({ pool: { name, capacity } }: { pool: PoolView }) {
               title={nameOf(account)}
               style={{ "--hue": hueOf(accounts, account.id) }}
             >
-              <span style={{ width: `${account.usable * 100}%` }} />
+              <span style={{ width: `${(account.usable ?? 0) * 100}%` }} />
             </span>
           ))}
       </div>
