@@ -25,7 +25,7 @@ export const ConfigBlock = Type.Object({
   sync: Type.Optional(SyncConfig),
 
   claudeCliFollowsDirect: Type.Optional(
-    Type.Boolean({ description: "Let the direct route reorder profiles that claude-cli bills too." }),
+    Type.Boolean({ description: "Let the direct route change what claude-cli bills." }),
   ),
 
   claudePath: Type.Optional(Text("The path of `claude`, when it is not on PATH.")),

@@ -11,3 +11,7 @@ declare module "openclaw/plugin-sdk/provider-auth" {
   export const updateAuthProfileStoreWithLock: AuthSdk["updateAuthProfileStoreWithLock"];
   export const resolveAuthProfileOrder: AuthSdk["resolveAuthProfileOrder"];
 }
+
+declare module "openclaw/plugin-sdk/gateway-runtime" {
+  export const callGatewayFromCli: import("../integrations/direct/gateway.ts").GatewaySdk["callGatewayFromCli"];
+}

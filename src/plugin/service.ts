@@ -12,6 +12,7 @@ const directJob = (plugin: PluginContext) =>
   directOrderJob({
     load: () => ({ hostConfig: plugin.api.runtime.config.current(), config: plugin.config }),
     loadSdk: () => import("openclaw/plugin-sdk/provider-auth"),
+    loadGatewaySdk: () => import("openclaw/plugin-sdk/gateway-runtime"),
     store: plugin.store,
     now: plugin.now,
   });

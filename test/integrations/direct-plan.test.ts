@@ -14,12 +14,12 @@ const [A, B, MANUAL] = ["multi-clawd-a", "multi-clawd-b", "manual"].map((name) =
 const TOKEN = { type: "token", provider: "anthropic" };
 const named = (...ids: string[]) => ids.map((id) => ({ id, direct: true }));
 
-function world(auth: AuthStore = { profiles: {} }, agentProfiles = {}) {
+function world(auth: AuthStore = { profiles: {} }, agentProfiles = {}, hostConfig = {}) {
   const home = scratchHome();
   const ref = { id: "ref", oauthTokenRef: { source: "env", provider: "default", id: "TOKEN" } };
   const others = [home.login("folder"), home.tokenLogin("key", "sk-ant-api03-madeup"), home.tokenLogin("outside")];
   const accounts = [home.tokenLogin("a"), home.tokenLogin("b"), ref, ...others];
-  home.configure({ accounts, pool: { accounts: ["a", "b", "ref", "folder", "key"], strategy: "ordered" } });
+  home.configure({ accounts, pool: { accounts: ["a", "b", "ref", "folder", "key"], strategy: "ordered" } }, hostConfig);
   const context = createContext(home.env);
   onTestFinished(() => context.store.database.close());
   const sdk: AuthSdk = {
@@ -31,8 +31,14 @@ function world(auth: AuthStore = { profiles: {} }, agentProfiles = {}) {
   const host = { sdk, refreshGateway: async () => false };
   const sync = async (choices: Syncing["choices"], options: Partial<Syncing> = {}) =>
     (await syncDirect({ ...context, host, choices, ...options })).report;
-  const tick = () => directOrderJob({ ...context, loadSdk: async () => sdk }).run(AbortSignal.timeout(60_000));
-  return { home, auth, sync, tick };
+  const revisions = { configRevisionHash: "1", appliedConfigHash: "1" };
+  const sdks = {
+    loadSdk: async () => sdk,
+    loadGatewaySdk: async () => ({ callGatewayFromCli: async () => revisions }),
+  };
+  const start = (now = Date.now) => directOrderJob({ ...context, ...sdks, now });
+  const tick = (job = start()) => job.run(AbortSignal.timeout(60_000));
+  return { home, auth, sync, start, tick, revisions };
 }
 
 test.each([
@@ -50,6 +56,7 @@ test("a dry run writes nothing, a second sync changes nothing, and a secret ref 
   const { home, auth, sync } = world();
   const before = configText(home);
   expect(await sync(named("b", "a"), { dryRun: true })).toMatchObject({ order: [A, B], written: false });
+  await expect(sync(named("a"), { env: { OPENCLAW_CONFIG_READONLY: "1" } })).rejects.toThrow("READONLY is set");
   expect([configText(home), auth]).toEqual([before, { profiles: {} }]);
   await sync(named("a", "ref"));
   expect(Object.values(auth.profiles)).toMatchObject([{ key: tokenOf("a") }, { keyRef: { id: "TOKEN" } }]);
@@ -69,6 +76,17 @@ test("a profile that claude-cli can bill is ordered only when the user lets clau
   const choices = [{ id: "folder", directProfile: MANUAL }];
   await expect(sync(choices)).rejects.toThrow(`claude-cli can bill ${MANUAL}`);
   expect(await sync(choices, { claudeCli: "follow" })).toMatchObject({ order: [MANUAL], claudeCli: "follow" });
+});
+
+test.each([
+  { model: { primary: "clawd/claude-opus-5", fallbacks: ["claude-cli/claude-opus-5"] } },
+  { models: { "anthropic/*": { agentRuntime: { id: "claude-cli" } } } },
+])("tokens that claude-cli's /btw would bill are stored only with consent (rule 1, %#)", async (defaults) => {
+  const { auth, sync } = world(undefined, {}, { agents: { defaults } });
+  await expect(sync(named("a"))).rejects.toThrow("/btw and /compact bill the route's tokens");
+  expect(auth.profiles).toEqual({});
+  expect((await sync(named("a"), { claudeCli: "follow" })).order).toEqual([A]);
+  expect((await sync([{ id: "a" }], { claudeCli: "own" })).order).toEqual([]);
 });
 
 test("an order that would take an agent's own token from its claude-cli is refused (rule 1)", async () => {
@@ -100,11 +118,25 @@ test("an account that is disabled or removed leaves the order with no sync (rule
   expect(auth.order?.anthropic).toEqual([NOBODY]);
 });
 
+test("the order waits for a reload to end, but not for one that never does", async () => {
+  const { auth, sync, start, tick, revisions } = world();
+  await sync(named("a", "b"));
+  auth.order = { anthropic: [B, A] };
+  revisions.configRevisionHash = "2";
+  let now = Date.now();
+  const job = start(() => now);
+  await tick(job);
+  expect(auth.order.anthropic).toEqual([B, A]);
+  now += 61_000;
+  await tick(job);
+  expect(auth.order.anthropic).toEqual([A, B]);
+});
+
 test("an OpenClaw whose claude-cli bills any kind of profile is refused", async () => {
   const home = scratchHome();
   const exports = { "./plugin-sdk/provider-auth": "./dist/plugin-sdk/provider-auth.js" };
   home.write("package.json", { name: "openclaw", version: "2026.8.1", exports });
   home.write("dist/plugin-sdk/provider-auth.js", "");
   script(home, "openclaw", "exit 1");
-  await expect(openHost(home.env, () => expect.unreachable())).rejects.toThrow("needs OpenClaw 2026.9.6");
+  await expect(openHost(home.env)).rejects.toThrow("needs OpenClaw 2026.9.6");
 });

@@ -3,7 +3,6 @@ import type { Account } from "../../../schemas/config/checked.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import type { DirectOutput } from "../../../schemas/output/direct.ts";
 import { findAccount } from "../../claude/find-account.ts";
-import { runProcess } from "../../claude/run-process.ts";
 import { CLAUDE_CLI_WORDS } from "../../integrations/direct/explain.ts";
 import { openHost } from "../../integrations/direct/host.ts";
 import { type Choice, syncDirect } from "../../integrations/direct/sync.ts";
@@ -63,7 +62,7 @@ export const define: Define = (command, context) => {
     .option("--use <account=profile>", "order an existing profile by that account's health", collect)
     .option("--remove <account>", "take an account off the route, and delete the profile stored for it", collect)
     .addOption(
-      new Option("--claude-cli <mode>", "claude-cli bills what it does now (default), or may follow the order").choices(
+      new Option("--claude-cli <mode>", "claude-cli bills what it does now (default), or may follow the route").choices(
         ["own", "follow"] as const,
       ),
     )
@@ -73,7 +72,7 @@ export const define: Define = (command, context) => {
     .action(async (named, { use = [], remove = [], claudeCli, dryRun = false, json }) => {
       const choices = await choicesFrom(loadAndWarn(context).config.accounts, named, use, remove);
       const { report, plan, backups } = await withProgress("Asking OpenClaw", async () =>
-        syncDirect({ ...context, host: await openHost(context.env, runProcess), choices, claudeCli, dryRun }),
+        syncDirect({ ...context, host: await openHost(context.env), choices, claudeCli, dryRun }),
       );
       if (json) return printJson(report);
       printPlan(plan);

@@ -1,9 +1,8 @@
 import type { DirectStep } from "../../../schemas/output/direct.ts";
 import type { Result } from "../../../schemas/output/doctor.ts";
-import { runProcess } from "../../claude/run-process.ts";
 import { readAuthProfiles } from "../../config/host-stores/auth-profiles.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
-import { agentAuths, claudeCliPayer } from "../../integrations/direct/claude-cli.ts";
+import { agentAuths, claudeCliPayer, sideBilling } from "../../integrations/direct/claude-cli.ts";
 import { openHost } from "../../integrations/direct/host.ts";
 import { type AuthSdk, type AuthStore, PROVIDER, readAuth } from "../../integrations/direct/host-auth.ts";
 import { directMembers, isOurs, NOBODY, orderIn, rankAccounts, setOrder } from "../../integrations/direct/order.ts";
@@ -41,6 +40,12 @@ const judgeAgents = (sdk: AuthSdk, shared: AuthStore, scene: Scene) =>
       ),
     );
 
+function judgeSideBilling(auth: AuthStore, { config, hostConfig }: Scene): Result[] {
+  const side = Object.keys(auth.profiles).some(isOurs) && sideBilling(hostConfig);
+  if (!side) return [];
+  return [config.claudeCliFollowsDirect ? info(side) : warn(side, `${SYNC} --claude-cli follow`)];
+}
+
 /** Loading the host's SDK takes seconds, so only those who use the route wait for it. */
 export const directCheck: Check = {
   id: "direct",
@@ -49,7 +54,7 @@ export const directCheck: Check = {
     const { config, hostConfig, paths, env } = scene;
     const hasTokens = () => readAuthProfiles(new HostReader(), hostConfig, paths).some(({ id }) => isOurs(id));
     if (directMembers(config).length === 0 && !hasTokens()) return [];
-    const { sdk } = await openHost(env, runProcess);
+    const { sdk } = await openHost(env);
     const auth = readAuth(sdk);
     return [
       ...(await planProfiles(config, auth)).filter(isChange).map(judgeStep),
@@ -57,6 +62,7 @@ export const directCheck: Check = {
       ...judgeLeftOut(auth),
       ...judgeAgents(sdk, auth, scene),
       info(`New claude-cli sessions bill ${claudeCliPayer(sdk, hostConfig, auth)}`),
+      ...judgeSideBilling(auth, scene),
       info("OpenClaw calls the API itself on this route, which may draw on paid usage"),
     ];
   },

@@ -5,6 +5,7 @@ import type { Config } from "../../../schemas/config/checked.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import { agentStores } from "../../config/host-stores/places.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
+import { listModelEntries, listSelectors } from "../../config/model-refs.ts";
 import type { Paths } from "../../config/paths.ts";
 import { type AuthSdk, type AuthStore, PROVIDER, readAuth } from "./host-auth.ts";
 
@@ -25,6 +26,13 @@ export const servesClaudeCli = ({ profiles }: AuthStore, id: string) => {
 export const claudeCliPayer = (sdk: AuthSdk, cfg: unknown, store: AuthStore) =>
   sdk.resolveAuthProfileOrder({ cfg, store, provider: "claude-cli" }).find((id) => servesClaudeCli(store, id)) ??
   "the native login";
+
+/** The host pins a profile to each chat, and hands that one to claude-cli for /btw and /compact, whatever its kind. */
+export function sideBilling(hostConfig: unknown): string | undefined {
+  const refs = [...listSelectors(hostConfig).flatMap(({ refs }) => refs), ...listModelEntries(hostConfig)];
+  const path = refs.find(({ backend }) => backend === "claude-cli")?.path.join(".");
+  return path && `${path} runs on claude-cli, where /btw and /compact bill the route's tokens`;
+}
 
 export const needsConsent = (why: string) =>
   new Fault(`The order was left as it is: ${why}`, { next: "add --claude-cli follow to direct sync to allow that" });

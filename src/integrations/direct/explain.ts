@@ -4,8 +4,9 @@ import { claudeCliMode } from "./claude-cli.ts";
 import { directMembers, rankAccounts } from "./order.ts";
 
 export const CLAUDE_CLI_WORDS = {
-  own: "The route has no say in what claude-cli bills.",
-  follow: "New claude-cli sessions bill the first of your own subscription profiles in the order.",
+  own: "The route has no say in what a claude-cli turn bills.",
+  follow:
+    "New claude-cli sessions bill the first of your own subscription profiles in the order, and their /btw and /compact bill the route.",
 };
 
 /** The direct route in whole sentences; none when it is not in use. */

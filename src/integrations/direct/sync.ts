@@ -2,16 +2,16 @@ import type { Account } from "../../../schemas/config/checked.ts";
 import { Fault } from "../../../schemas/fault.ts";
 import { asList, dig } from "../../../schemas/json.ts";
 import type { DirectOutput } from "../../../schemas/output/direct.ts";
-import { editConfig } from "../../config/edit/apply.ts";
+import { editConfig, refuseReadOnly } from "../../config/edit/apply.ts";
 import { type Place, type Plan, planEdits } from "../../config/edit/plan.ts";
 import { type Edit, inBlock, set } from "../../config/edit/steps.ts";
 import type { Loaded } from "../../config/load.ts";
 import { blockOf } from "../../config/read.ts";
 import type { Store } from "../../pool/store/index.ts";
-import { agentAuths, type ClaudeCli, claudeCliMode, claudeCliPayer, needsConsent } from "./claude-cli.ts";
+import { agentAuths, type ClaudeCli, claudeCliMode, claudeCliPayer, needsConsent, sideBilling } from "./claude-cli.ts";
 import type { Host } from "./host.ts";
 import { type AuthStore, PROVIDER, readAuth, updateAuth } from "./host-auth.ts";
-import { directMembers, orderIn, rankAccounts, setOrder } from "./order.ts";
+import { directMembers, isOurs, orderIn, rankAccounts, setOrder } from "./order.ts";
 import { applyProfiles, isChange, planProfiles } from "./profiles.ts";
 
 /** What the user asked for one account. With neither key, it leaves the route. */
@@ -36,6 +36,8 @@ function accountEdits({ hostConfig }: Loaded, choices: readonly Choice[]): Edit[
 
 /** An agent's own profiles are not in the shared order, so its claude-cli could lose the one that it bills. */
 function checkPayers({ host: { sdk }, paths }: Syncing, { hostConfig }: Loaded, before: AuthStore, after: AuthStore) {
+  const side = Object.keys(after.profiles).some((id) => isOurs(id) && !before.profiles[id]) && sideBilling(hostConfig);
+  if (side) throw needsConsent(side);
   for (const { agent, auth } of agentAuths(sdk, hostConfig, paths)) {
     const hasOwnOrder = String(auth.order?.[PROVIDER]) !== String(before.order?.[PROVIDER]);
     const then = { profiles: { ...auth.profiles, ...after.profiles }, order: (hasOwnOrder ? auth : after).order };
@@ -44,7 +46,7 @@ function checkPayers({ host: { sdk }, paths }: Syncing, { hostConfig }: Loaded, 
   }
 }
 
-/** Everything is checked before anything is written. The config comes first, then one transaction in the auth store. */
+/** Everything is checked before anything is written. The config comes last, since it makes the gateway reload. */
 export async function syncDirect(syncing: Syncing): Promise<{ report: DirectOutput; plan: Plan; backups: string[] }> {
   const { host, store, now, choices, dryRun } = syncing;
   const edits = (loaded: Loaded) => [
@@ -74,15 +76,17 @@ export async function syncDirect(syncing: Syncing): Promise<{ report: DirectOutp
   const claudeCli = claudeCliMode(config);
   if (claudeCli === "own") checkPayers(syncing, plan.result, before, after);
 
-  const backups = dryRun ? [] : editConfig(syncing, edits).backups;
+  if (!dryRun && plan.steps.length > 0) refuseReadOnly(syncing);
   const writesAuth = changesAuth && !dryRun;
   if (writesAuth) await updateAuth(host.sdk, apply);
+  const gatewayTold = writesAuth ? await host.refreshGateway(plan.result.hostConfig) : undefined;
+  const backups = dryRun ? [] : editConfig(syncing, edits).backups;
   const report = {
     steps: steps.map(({ profile, account, action }) => ({ profile, account, action })),
     order: orderIn(after),
     claudeCli,
     written: writesAuth || (!dryRun && plan.steps.length > 0),
-    gatewayTold: writesAuth ? await host.refreshGateway(plan.result.hostConfig) : undefined,
+    gatewayTold,
   };
   return { report, plan, backups };
 }
