@@ -15,6 +15,8 @@ export interface Conversation {
   effort?: string;
   permissionMode?: string;
   remoteControl?: boolean;
+  /** The directories that the user added and agreed to, by `--add-dir` or `/add-dir`. Undefined until `claude` has said. */
+  addedDirs?: string[];
   titles: { given?: string; generated?: string };
   /** The run's first prompt. If it came as an argument after a flag that we do not know, this tells it from a value. */
   opening?: string;

@@ -1,6 +1,6 @@
 import type { Account } from "../../../schemas/config/checked.ts";
 import type { Admitted } from "../../claude/admit.ts";
-import { type Argument, hasFlag, parseArguments, withFlag, wordsOf } from "../../claude/arguments.ts";
+import { type Argument, hasFlag, parseArguments, withFlag, withoutFlags, wordsOf } from "../../claude/arguments.ts";
 import { launchEnv } from "../../claude/launch.ts";
 import { readTail } from "../../claude/tail.ts";
 import type { Transcript } from "../../claude/transcripts.ts";
@@ -70,6 +70,9 @@ export async function planLaunch(
     ? reopening(session, choice, departure)
     : opening(session, choice));
   const { account } = choice.launch;
+  // `--add-dir` would ask for trust again. Settings give access, and the variable the directories' skills too.
+  const dirs = session.conversation.addedDirs;
+  const carried = dirs?.length ? { permissions: { additionalDirectories: dirs } } : undefined;
   const { settings, statusLine } = await composeSettings({
     scope: picker.scope,
     cwd: world.cwd,
@@ -77,7 +80,7 @@ export async function planLaunch(
     earlier: visited,
     home: picker.members(account)[0]?.folder,
     transcript,
-    ours: bellSettings(folder),
+    ours: { ...bellSettings(folder), ...carried },
   });
   // The status line is also how usage is learnt, so it is ours even when it shows only the user's.
   settings.statusLine = {
@@ -86,7 +89,11 @@ export async function planLaunch(
     type: "command",
     command: statusLineCommand(folder),
   };
-  const ours = withFlag(args, "--settings", folder.write("settings.json", settings));
+  const ours = withFlag(
+    dirs ? withoutFlags(args, "--add-dir") : args,
+    "--settings",
+    folder.write("settings.json", settings),
+  );
   const command: Command = {
     program: session.claude,
     args: wordsOf([...ours, ...parseArguments(plugins.flatMap((dir) => ["--plugin-dir", dir]))]),
@@ -94,6 +101,7 @@ export async function planLaunch(
     env: {
       ...launchEnv(inheritedEnv(world.env, departure !== undefined), choice.launch),
       ...env,
+      ...(carried && { CLAUDE_RELAUNCH_SESSION_ADD_DIRS: JSON.stringify(dirs) }),
       MULTI_CLAWD_SESSION: folder.id,
       MULTI_CLAWD_LAUNCH: String(visited.length),
     },

@@ -1,6 +1,8 @@
 import type { Account } from "../../../schemas/config/checked.ts";
-import { asText, type JsonObject } from "../../../schemas/json.ts";
+import { asText, dig, type JsonObject } from "../../../schemas/json.ts";
 import { windowsOf } from "../../claude/overview.ts";
+import { expandPath } from "../../config/paths.ts";
+import { realDir } from "../../config/projects.ts";
 import { NO_EVIDENCE, OVERAGE } from "../../pool/evidence.ts";
 import { policyOf } from "../../pool/policy.ts";
 import type { HookAnswer } from "../ask.ts";
@@ -14,6 +16,8 @@ export class StatusFeed {
   readonly #own: JsonObject | undefined;
   #lastLimits: string | undefined;
   #hasHadLimits = false;
+  /** The added directories that settings gave this launch, which stay behind with them. */
+  #settingsDirs: string[] | undefined;
 
   /** `own` is the user's `statusLine` setting. */
   constructor(leg: Leg, own: JsonObject | undefined) {
@@ -26,6 +30,7 @@ export class StatusFeed {
     const { picker, world } = leg.session;
     picker.reload();
     this.#learn(input);
+    this.#noteDirs(dig(input, "workspace", "added_dirs"));
     leg.catchUp();
     const own = asText(this.#own?.command);
     if (!picker.settings.statusLine) return { own };
@@ -56,6 +61,18 @@ export class StatusFeed {
     this.#lastLimits = limits;
     world.store.facts.record(leg.account.id, readingsIn(input, world.now()));
     moveIfAtRest(leg).catch(() => {});
+  }
+
+  #noteDirs(reported: unknown): void {
+    if (!Array.isArray(reported)) return;
+    const { args, conversation, world } = this.#leg.session;
+    const dirs = reported.flatMap((dir) => asText(dir) ?? []);
+    if (!this.#settingsDirs) {
+      const typed = args.flatMap(({ flag, values }) => (flag === "--add-dir" ? values : []));
+      const given = (conversation.addedDirs ?? typed).map((dir) => realDir(expandPath(dir, world.paths.home)));
+      this.#settingsDirs = dirs.filter((dir) => !given.includes(realDir(dir)));
+    }
+    conversation.addedDirs = dirs.filter((dir) => !this.#settingsDirs?.includes(dir));
   }
 
   #view(account: Account): AccountView {

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { findTranscript } from "../../../src/claude/transcripts.ts";
 import {
@@ -124,6 +124,41 @@ test("rule 16: /resume lists a sibling's conversations, and one of a project is 
   await isAnswered(third, "a answers #three");
   const refused = await home.cli(["run", "-p", "--resume", (await sessions())[0].conversation, "#four"]);
   expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringContaining("run --project client --resume")]);
+});
+
+test("rule 13: a move keeps the directories that the user added, and asks about none of them again", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b"]);
+  const dirs = ["flagged", "typed", "settled"].map((name) => dirname(home.write(`${name}/file`, "")));
+  home.write("flagged/.claude/skills/juggle/SKILL.md", "---\ndescription: Juggles clubs\n---\nJuggle.");
+  home.write(".claude-a/settings.json", { permissions: { additionalDirectories: [dirs[2]] } });
+  home.write(".claude-b/settings.json", { statusLine: { type: "command", command: "cat > ~/new; mv ~/new ~/status" } });
+  const terminal = await open(["run", "--add-dir", "../flagged/"]);
+  // A dialog ignores keys for a moment after it opens.
+  const pressUntil = (key: string, screen: RegExp) =>
+    until(
+      async () => screen.test(await terminal.screen()) || void (await terminal.press(key)),
+      `${screen}`,
+      undefined,
+      700,
+    );
+  const trust = async () => {
+    await terminal.sees("Yes, add it");
+    await pressUntil("Down", /❯ Yes, add it/);
+    await terminal.press("Enter");
+  };
+  await trust();
+  await isOn(terminal, "a");
+  await say(terminal, `/add-dir ${dirs[1]}`);
+  await trust();
+  await pressUntil("Enter", /Added .*typed/);
+  await converse(terminal, "#one", "a answers #one");
+  await terminal.sees("5h 10%");
+  api.account("a").exhaust();
+  await converse(terminal, "#two", "b answers #one #two");
+  await isOn(terminal, "b");
+  expect(JSON.parse(readFileSync(join(home.dir, "status"), "utf8")).workspace.added_dirs).toEqual(dirs.slice(0, 2));
+  await terminal.type("/jug");
+  await terminal.sees("Juggles clubs");
 });
 
 test("with all hooks disabled, a limit still moves the session", async () => {
