@@ -43,7 +43,7 @@ function world(auth: AuthStore = { profiles: {} }, agentProfiles = {}, hostConfi
 
 test.each([
   ["folder", "its login rotates"],
-  ["key", "not from `claude setup-token`"],
+  ["key", "holds an API key"],
   ["outside", "not in the pool"],
 ])("%s is refused, and nothing is written for anyone (rules 2 and 16)", async (id, reason) => {
   const { home, auth, sync } = world();

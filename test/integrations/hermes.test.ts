@@ -99,7 +99,7 @@ test("every other kind of login is skipped with its reason (rules 2 and 16)", as
     folder: expect.stringContaining("rotates"),
     ref: expect.stringContaining("secret provider"),
     empty: expect.stringContaining("is empty"),
-    key: expect.stringContaining("setup-token"),
+    key: expect.stringContaining("holds an API key"),
     off: "it is disabled",
     client: expect.stringContaining("project"),
   });

@@ -6,7 +6,7 @@ import { directMembers, rankAccounts } from "./order.ts";
 export const CLAUDE_CLI_WORDS = {
   own: "The route has no say in what a claude-cli turn bills.",
   follow:
-    "New claude-cli sessions bill the first of your own subscription profiles in the order, and their /btw and /compact bill the route.",
+    "New claude-cli sessions bill your first subscription profile in the order, or else the native login. Their /btw and /compact can bill the route.",
 };
 
 /** The direct route in whole sentences; none when it is not in use. */
