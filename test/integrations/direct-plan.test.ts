@@ -89,6 +89,13 @@ test.each([
   expect((await sync([{ id: "a" }], { claudeCli: "own" })).order).toEqual([]);
 });
 
+test("a session that is pinned to claude-cli needs that consent too (rule 1)", async () => {
+  const { home, sync } = world();
+  const pin = { providerOverride: "claude-cli", modelOverride: "claude-opus-5", modelOverrideSource: "user" };
+  home.write(".openclaw/agents/main/sessions/sessions.json", { "agent:main:main": pin });
+  await expect(sync(named("a"))).rejects.toThrow("A pinned session runs on claude-cli");
+});
+
 test("an order that would take an agent's own token from its claude-cli is refused (rule 1)", async () => {
   const { auth, sync } = world({ profiles: {} }, { [MANUAL]: TOKEN });
   await expect(sync(named("a"))).rejects.toThrow(`the native login in place of ${MANUAL}, for the agent main`);

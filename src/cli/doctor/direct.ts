@@ -40,8 +40,8 @@ const judgeAgents = (sdk: AuthSdk, shared: AuthStore, scene: Scene) =>
       ),
     );
 
-function judgeSideBilling(auth: AuthStore, { config, hostConfig }: Scene): Result[] {
-  const side = Object.keys(auth.profiles).some(isOurs) && sideBilling(hostConfig);
+function judgeSideBilling(auth: AuthStore, { config, hostConfig, paths }: Scene): Result[] {
+  const side = Object.keys(auth.profiles).some(isOurs) && sideBilling(hostConfig, paths);
   if (!side) return [];
   return [config.claudeCliFollowsDirect ? info(side) : warn(side, `${SYNC} --claude-cli follow`)];
 }

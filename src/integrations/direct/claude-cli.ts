@@ -3,8 +3,10 @@
 import { dirname } from "node:path";
 import type { Config } from "../../../schemas/config/checked.ts";
 import { Fault } from "../../../schemas/fault.ts";
+import { readCronJobs } from "../../config/host-stores/cron.ts";
 import { agentStores } from "../../config/host-stores/places.ts";
 import { HostReader } from "../../config/host-stores/reader.ts";
+import { readSessionPins } from "../../config/host-stores/session-pins.ts";
 import { listModelEntries, listSelectors } from "../../config/model-refs.ts";
 import type { Paths } from "../../config/paths.ts";
 import { type AuthSdk, type AuthStore, PROVIDER, readAuth } from "./host-auth.ts";
@@ -27,11 +29,21 @@ export const claudeCliPayer = (sdk: AuthSdk, cfg: unknown, store: AuthStore) =>
   sdk.resolveAuthProfileOrder({ cfg, store, provider: "claude-cli" }).find((id) => servesClaudeCli(store, id)) ??
   "the native login";
 
-/** The host pins a profile to each chat, and hands that one to claude-cli for /btw and /compact, whatever its kind. */
-export function sideBilling(hostConfig: unknown): string | undefined {
+function claudeCliUser(hostConfig: unknown, paths: Paths): string | undefined {
   const refs = [...listSelectors(hostConfig).flatMap(({ refs }) => refs), ...listModelEntries(hostConfig)];
-  const path = refs.find(({ backend }) => backend === "claude-cli")?.path.join(".");
-  return path && `${path} runs on claude-cli, where /btw and /compact bill the route's tokens`;
+  const setting = refs.find(({ backend }) => backend === "claude-cli");
+  if (setting) return setting.path.join(".");
+  const reader = new HostReader();
+  const isOn = (ref = "") => /^claude-cli\//i.test(ref);
+  const job = readCronJobs(reader, paths).find(({ model, fallbacks = [] }) => [model, ...fallbacks].some(isOn));
+  if (job) return `The cron job ${job.id}`;
+  return readSessionPins(reader, hostConfig, paths).some(({ ref }) => isOn(ref)) ? "A pinned session" : undefined;
+}
+
+/** The host pins a profile to each chat, and hands that one to claude-cli for /btw and /compact, whatever its kind. */
+export function sideBilling(hostConfig: unknown, paths: Paths): string | undefined {
+  const user = claudeCliUser(hostConfig, paths);
+  return user && `${user} runs on claude-cli, where /btw and /compact bill the route's tokens`;
 }
 
 export const needsConsent = (why: string) =>

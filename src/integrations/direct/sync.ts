@@ -36,7 +36,8 @@ function accountEdits({ hostConfig }: Loaded, choices: readonly Choice[]): Edit[
 
 /** An agent's own profiles are not in the shared order, so its claude-cli could lose the one that it bills. */
 function checkPayers({ host: { sdk }, paths }: Syncing, { hostConfig }: Loaded, before: AuthStore, after: AuthStore) {
-  const side = Object.keys(after.profiles).some((id) => isOurs(id) && !before.profiles[id]) && sideBilling(hostConfig);
+  const side =
+    Object.keys(after.profiles).some((id) => isOurs(id) && !before.profiles[id]) && sideBilling(hostConfig, paths);
   if (side) throw needsConsent(side);
   for (const { agent, auth } of agentAuths(sdk, hostConfig, paths)) {
     const hasOwnOrder = String(auth.order?.[PROVIDER]) !== String(before.order?.[PROVIDER]);
