@@ -24,7 +24,7 @@ export interface Surroundings {
   now: () => number;
   store: Store;
   load: () => { config: Config };
-  /** A real path. */
+  /** A real path. It follows a session that changes its directory. */
   cwd: string;
 }
 
@@ -102,7 +102,7 @@ export class Picker {
     return {
       user: sources.includes("user"),
       projectDir: /project|local/.test(sources) ? this.#world.cwd : undefined,
-      flag: flag && (parseObject(flag) ? flag : resolve(this.#world.cwd, flag)),
+      flag: flag && (parseObject(flag) ? flag : resolve(flag)),
     };
   }
 

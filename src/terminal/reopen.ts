@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Account } from "../../schemas/config/checked.ts";
 import {
   type Argument,
@@ -36,3 +38,13 @@ export function reopeningArguments(args: readonly Argument[], { transcript, mode
   const resumed = withFlag(withFlag(flags, "--model", isPair ? undefined : model), "--resume", transcript?.sessionId);
   return withPermissionMode(resumed, permissionMode);
 }
+
+const NAMES_FILES = /^--(mcp-config|plugin-dir|agents|[a-z-]+-file)$/;
+
+/** The arguments for a launch in another directory than they were typed in. */
+export const withWholePaths = (args: readonly Argument[]): Argument[] =>
+  args.map((each) => {
+    if (!each.flag || !NAMES_FILES.test(each.flag)) return each;
+    const values = each.values.map((value) => (existsSync(value) ? resolve(value) : value));
+    return { ...each, values, words: [each.flag, ...values] };
+  });

@@ -50,11 +50,11 @@ function bounds({ permissions, hooks, sandbox }: JsonObject): JsonObject {
   };
 }
 
-async function flagSettings({ flag }: SettingsScope, cwd: string): Promise<JsonObject> {
+async function flagSettings({ flag }: SettingsScope): Promise<JsonObject> {
   if (!flag) return {};
   const inline = parseObject(flag);
   const settings = inline ?? (await readJson(flag));
-  if (settings) return anchored(settings, inline ? cwd : dirname(flag));
+  if (settings) return anchored(settings, inline ? process.cwd() : dirname(flag));
   throw new Fault("--settings is neither a JSON object nor a file that holds one", {
     call: true,
     next: "claude --help",
@@ -87,7 +87,7 @@ export async function composeSettings({ scope, cwd, folder, earlier, home, trans
   const ofUser = (folders: readonly string[]) => Promise.all((scope.user ? folders : []).map((dir) => read(dir)));
   const others = [...new Set(earlier)].filter((dir) => dir !== folder);
   const [flag, project, own, before, first] = await Promise.all([
-    flagSettings(scope, cwd),
+    flagSettings(scope),
     Promise.all(
       scope.projectDir ? ["settings.local.json", "settings.json"].map((name) => read(join(cwd, ".claude"), name)) : [],
     ),

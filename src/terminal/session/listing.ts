@@ -25,7 +25,7 @@ export class Listing {
     const before = this.#open?.row;
     const earlier = before ?? world.store.sessions.recent(world.now()).find((row) => row.conversation === id);
     const title = titleOf(conversation) ?? earlier?.title ?? null;
-    if (before?.account === account.id && before.title === title && !turn) return;
+    if (before?.account === account.id && before.title === title && before.folder === world.cwd && !turn) return;
     const row: SessionRow = {
       id: this.#folder.id,
       conversation: id,

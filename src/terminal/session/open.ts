@@ -6,7 +6,7 @@ import { readTail } from "../../claude/tail.ts";
 import type { Transcript } from "../../claude/transcripts.ts";
 import type { Command } from "../child.ts";
 import { gatherFor } from "../gather.ts";
-import { reopeningArguments, takeAlong } from "../reopen.ts";
+import { reopeningArguments, takeAlong, withWholePaths } from "../reopen.ts";
 import { continuationEnv, inheritedEnv } from "../run.ts";
 import { composeSettings } from "../settings.ts";
 import type { Move, Session } from "./leg.ts";
@@ -41,7 +41,7 @@ async function reopening(session: Session, choice: Admitted, { from, carry, caus
   const withoutPrompt = session.args.map((each) =>
     each.flag && each.words[1] === opening && !each.flag.endsWith("-prompt") ? { ...each, words: [each.flag] } : each,
   );
-  const flags = reopeningArguments(withoutPrompt, { transcript, model, permissionMode });
+  const flags = reopeningArguments(withWholePaths(withoutPrompt), { transcript, model, permissionMode });
   const args = withFlag(flags, "--effort", !isStepped && EFFORTS.test(effort ?? "") ? effort : undefined);
   if (conversation.remoteControl && !hasFlag(args, "--remote-control", "--rc"))
     args.push(...parseArguments(["--remote-control"]));

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Account } from "../../../schemas/config/checked.ts";
 import { asText, dig, type JsonObject } from "../../../schemas/json.ts";
 import { windowsOf } from "../../claude/overview.ts";
@@ -29,6 +30,9 @@ export class StatusFeed {
     const leg = this.#leg;
     const { picker, world } = leg.session;
     picker.reload();
+    // `/cd` takes the session, and with it the choice of accounts, elsewhere. A worktree is re-entered by `claude` itself.
+    const dir = asText(dig(input, "worktree", "original_cwd") ?? dig(input, "workspace", "project_dir"));
+    if (dir && existsSync(dir)) world.cwd = realDir(dir);
     this.#learn(input);
     this.#noteDirs(dig(input, "workspace", "added_dirs"));
     leg.catchUp();

@@ -126,37 +126,40 @@ test("rule 16: /resume lists a sibling's conversations, and one of a project is 
   expect([refused.exitCode, refused.stderr]).toEqual([1, expect.stringContaining("run --project client --resume")]);
 });
 
-test("rule 13: a move keeps the directories that the user added, and asks about none of them again", async () => {
+test("rule 13: a move keeps the directories that the user added or went to, and asks about none of them again", async () => {
   const { api, home, open } = await pooledWorld(["a", "b"]);
   const dirs = ["flagged", "typed", "settled"].map((name) => dirname(home.write(`${name}/file`, "")));
+  home.write("work/style.md", "Be terse.");
+  const elsewhere = dirname(home.write("elsewhere/file", ""));
   home.write("flagged/.claude/skills/juggle/SKILL.md", "---\ndescription: Juggles clubs\n---\nJuggle.");
   home.write(".claude-a/settings.json", { permissions: { additionalDirectories: [dirs[2]] } });
   home.write(".claude-b/settings.json", { statusLine: { type: "command", command: "cat > ~/new; mv ~/new ~/status" } });
-  const terminal = await open(["run", "--add-dir", "../flagged/"]);
-  // A dialog ignores keys for a moment after it opens.
-  const pressUntil = (key: string, screen: RegExp) =>
-    until(
-      async () => screen.test(await terminal.screen()) || void (await terminal.press(key)),
-      `${screen}`,
-      undefined,
-      700,
-    );
-  const trust = async () => {
-    await terminal.sees("Yes, add it");
-    await pressUntil("Down", /❯ Yes, add it/);
-    await terminal.press("Enter");
+  const terminal = await open(["run", "--add-dir", "../flagged/", "--append-system-prompt-file", "style.md"]);
+  // A dialog that has just opened answers Enter by starting over.
+  const agreeUntil = (outcome: string) => {
+    const step = async () => {
+      const screen = await terminal.screen();
+      if (/❯ No, /.test(screen)) await terminal.press("Down");
+      else if (/❯ (1\. )?Yes, /.test(screen)) await terminal.press("Enter");
+      return screen.includes(outcome);
+    };
+    return until(step, outcome, undefined, 700);
   };
-  await trust();
-  await isOn(terminal, "a");
+  await agreeUntil(" a · ");
   await say(terminal, `/add-dir ${dirs[1]}`);
-  await trust();
-  await pressUntil("Enter", /Added .*typed/);
+  await agreeUntil("Added /");
+  await say(terminal, `/cd ${elsewhere}`);
+  await agreeUntil("Moved to /");
   await converse(terminal, "#one", "a answers #one");
   await terminal.sees("5h 10%");
   api.account("a").exhaust();
   await converse(terminal, "#two", "b answers #one #two");
   await isOn(terminal, "b");
-  expect(JSON.parse(readFileSync(join(home.dir, "status"), "utf8")).workspace.added_dirs).toEqual(dirs.slice(0, 2));
+  expect(JSON.parse(readFileSync(join(home.dir, "status"), "utf8")).workspace).toMatchObject({
+    project_dir: elsewhere,
+    added_dirs: dirs.slice(0, 2),
+  });
+  expect(JSON.stringify(turnsWith(api, "#two").at(-1)!.body.system)).toContain("Be terse.");
   await terminal.type("/jug");
   await terminal.sees("Juggles clubs");
 });
