@@ -38,7 +38,7 @@ export function contextWindowOf(model: string): number {
   return model.endsWith("[1m]") || (generation >= 5 && !model.includes("haiku")) ? LARGE : DEFAULT_CONTEXT_WINDOW;
 }
 
-export function catalogRow(id: string) {
+function catalogRow(id: string) {
   const contextWindow = contextWindowOf(id);
   return {
     id,

@@ -31,7 +31,7 @@ export interface PoolView {
   resets: { account: string; window: string; at: number; gain?: number }[];
 }
 
-export interface MoveView {
+interface MoveView {
   at: number;
   title: string;
   from: string;

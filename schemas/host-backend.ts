@@ -33,7 +33,7 @@ export interface ExecuteContext {
   liveSession?: LiveCapability;
 }
 
-export type Execute = (context: ExecuteContext) => AsyncIterable<JsonObject>;
+type Execute = (context: ExecuteContext) => AsyncIterable<JsonObject>;
 
 export interface PrepareContext {
   config?: unknown;

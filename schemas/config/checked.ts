@@ -17,7 +17,7 @@ export interface Account extends Omit<AccountConfig, "native" | "configDir" | "o
   enabled: boolean;
 }
 
-export interface Pool extends PoolConfig {
+interface Pool extends PoolConfig {
   id: string;
   accounts: string[];
 }

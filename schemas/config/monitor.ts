@@ -2,7 +2,7 @@ import { type Static, Type } from "@sinclair/typebox";
 import { Text } from "./account.ts";
 import { Fraction } from "./pool.ts";
 
-export const MONITOR_DEFAULTS = {
+const MONITOR_DEFAULTS = {
   poll: true,
   pollIntervalMs: 300_000,
   alertThreshold: 0.95,

@@ -77,4 +77,3 @@ export const terminalSettings = ({ terminal }: { terminal?: TerminalConfig }, ov
   ...terminal,
   ...overrides,
 });
-export type TerminalSettings = ReturnType<typeof terminalSettings>;

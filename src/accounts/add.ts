@@ -44,7 +44,7 @@ function firstFree(candidate: (count: number) => string, isTaken: (name: string)
   for (let count = 1; ; count += 1) if (!isTaken(candidate(count))) return candidate(count);
 }
 
-export const nextId = (loaded: Loaded) =>
+const nextId = (loaded: Loaded) =>
   firstFree(
     (count) => `claw${count}`,
     (id) => id === loaded.config.pool?.id || writtenIds(loaded).includes(id),

@@ -6,7 +6,7 @@ import { readText } from "../claude/files.ts";
 import type { Place } from "../config/edit/plan.ts";
 import { objectionToToken } from "./token.ts";
 
-export interface PoolToken {
+interface PoolToken {
   name: string;
   email?: string;
   token: string;

@@ -7,7 +7,7 @@ import { lineBatches } from "./lines.ts";
 import { timeOf } from "./rows.ts";
 import { entriesIn } from "./transcripts.ts";
 
-export interface Tokens {
+interface Tokens {
   input: number;
   output: number;
   cacheWrite: number;
@@ -23,9 +23,9 @@ interface Moment {
   cwd: string;
 }
 
-export type Prompt = Moment & { kind: "prompt" };
+type Prompt = Moment & { kind: "prompt" };
 export type ModelRequest = Moment & { kind: "request"; model: string; tokens: Tokens; subagent: boolean };
-export type Activity = Prompt | ModelRequest;
+type Activity = Prompt | ModelRequest;
 
 /** With one of the folders that hold it. After a handover that need not be the account that paid. */
 export type Found = Activity & { folder: string };

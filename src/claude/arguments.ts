@@ -34,7 +34,7 @@ const SHORT: Record<string, string> = {
 };
 
 /** First words with which `claude` starts no session. */
-export const SUBCOMMANDS = names(`
+const SUBCOMMANDS = names(`
   accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin plugins purge
   remote-control respawn rm setup-token stop ultrareview update upgrade`);
 

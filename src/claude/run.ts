@@ -1,4 +1,4 @@
-export interface RunOptions {
+interface RunOptions {
   /** The whole environment: nothing is inherited. */
   env: Record<string, string>;
   cwd?: string;

@@ -22,7 +22,7 @@ export interface Question {
 }
 
 /** Says what else bears on a turn, in whole sentences. */
-export type Note = (question: Question, choice: Choice, context: Context) => string[] | Promise<string[]>;
+type Note = (question: Question, choice: Choice, context: Context) => string[] | Promise<string[]>;
 
 const ladderNote: Note = ({ config }) => {
   const { ladder } = policyOf(config.pool);

@@ -3,7 +3,7 @@ import type { Attempt } from "../pool/store/attempts.ts";
 
 const HOUR_MS = 3_600_000;
 /** The provider allows about 28, and Claude Code's own `/usage` draws on the same allowance. */
-export const POLLS_AN_HOUR = 20;
+const POLLS_AN_HOUR = 20;
 
 /**
  * When an account may next be polled, given its polls, the latest first. Each failure in a row doubles `intervalMs`, up

@@ -9,7 +9,7 @@ const TIMEOUT_MS = 15_000;
 const DISCORD_MAX_LENGTH = 2000;
 
 /** The URL is a secret, so no message quotes it. */
-export async function readWebhookUrl(file: string): Promise<URL> {
+async function readWebhookUrl(file: string): Promise<URL> {
   const text = (await readText(file))?.trim();
   if (!text) throw new Error(`${file} is ${text === undefined ? "missing" : "empty"}`);
   const url = /^https?:\/\/[!-~]{1,4096}$/i.test(text) && URL.parse(text);

@@ -31,7 +31,7 @@ export interface ChatCommand {
   handler(context: ChatContext): Promise<{ text: string }>;
 }
 
-export interface AgentEvent {
+interface AgentEvent {
   runId: string;
   stream: string;
   data: Record<string, unknown>;

@@ -28,7 +28,7 @@ export interface Refusal {
 }
 
 /** A served request. `at` is no later than when it was sent, so one that was in flight cannot clear a later refusal. */
-export interface Success {
+interface Success {
   kind: "success";
   at: number;
   model: string;
@@ -53,13 +53,13 @@ export interface LoginFailure {
 }
 
 /** A new credential. It lifts the bench; only a success proves that it works. */
-export interface SignIn {
+interface SignIn {
   kind: "sign-in";
   at: number;
 }
 
 /** When a stored login lapses, if it says. */
-export interface LoginExpiry {
+interface LoginExpiry {
   kind: "login-expiry";
   at: number;
   expiresAt?: number;

@@ -8,7 +8,7 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 
 /** A window's length, the stretch over which its rate is measured, and the least stretch that gives a rate at all. */
-export const SPANS = new Map([
+const SPANS = new Map([
   [FIVE_HOUR, { length: 5 * HOUR, lookBack: HOUR, least: 10 * MINUTE }],
   [WEEKLY, { length: 168 * HOUR, lookBack: 24 * HOUR, least: 3 * HOUR }],
 ]);

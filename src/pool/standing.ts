@@ -14,7 +14,7 @@ import { binds, type Model, modelOf } from "./model.ts";
 import type { Policy } from "./policy.ts";
 
 /** How long a failed login is benched, and how long an exhausted pool waits before it re-tests a refusal. */
-export const RETEST_MS = 15 * 60_000;
+const RETEST_MS = 15 * 60_000;
 const REFUSAL_WITHOUT_RESET_MS = 60 * 60_000;
 /** Where a full window runs on into paid usage, a turn that starts above this may well end there. */
 const BEFORE_PAYING = 0.95;

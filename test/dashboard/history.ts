@@ -1,7 +1,7 @@
 import { FIVE_HOUR, type Reading, WEEKLY } from "../../src/pool/evidence.ts";
 import type { Store } from "../../src/pool/store/index.ts";
 
-export const MINUTE = 60_000;
+const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 const LENGTHS = { [FIVE_HOUR]: 5 * HOUR, [WEEKLY]: 168 * HOUR };
 

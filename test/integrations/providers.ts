@@ -2,7 +2,7 @@
 import type { RequestListener } from "node:http";
 import { StandInApi } from "../support/api/index.ts";
 
-export type Reply = [status: number, body?: unknown, headers?: Record<string, string>];
+type Reply = [status: number, body?: unknown, headers?: Record<string, string>];
 
 const groqQuota = {
   "x-ratelimit-limit-requests": "1000",

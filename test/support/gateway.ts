@@ -9,8 +9,8 @@ import { TARBALL } from "./package.ts";
 import { Rpc } from "./rpc.ts";
 import { until } from "./until.ts";
 
-export const GATEWAY_TOKEN = "made-up-gateway-token";
-export const OLDEST_BIN = join(ROOT, "test", "hosts", "oldest", "node_modules", ".bin");
+const GATEWAY_TOKEN = "made-up-gateway-token";
+const OLDEST_BIN = join(ROOT, "test", "hosts", "oldest", "node_modules", ".bin");
 
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");

@@ -9,7 +9,7 @@ import { familyOf, isClaudeModel, modelKey } from "../../pool/model.ts";
  * What serves a ref. `member` is an account of the pool and `account` any other of ours; `unknown` is one of our ids
  * that is not configured; `outside` is the host's own Claude backend or API; `resold` is Claude from another provider.
  */
-export type Route = "pool" | "member" | "account" | "unknown" | "outside" | "resold" | "other";
+type Route = "pool" | "member" | "account" | "unknown" | "outside" | "resold" | "other";
 
 /** One ref of a chain. */
 export interface Link extends Target {

@@ -11,7 +11,7 @@ import { policyOf } from "../../pool/policy.ts";
 import type { Answers } from "./interview.ts";
 
 /** Whether an account is the login that an addition names. */
-export function isLogin(account: Account, { native, configDir, tokenFile, tokenRef }: Addition): boolean {
+function isLogin(account: Account, { native, configDir, tokenFile, tokenRef }: Addition): boolean {
   if (native) return isNative(account);
   const source = tokenRef ? JSON.stringify(tokenRef) : typeof tokenFile === "string" ? tokenFile : configDir;
   return source !== undefined && sourceOf(account) === realPath(source);

@@ -15,7 +15,7 @@ const OURS = `${PROVIDER}:multi-clawd-`;
 export const NOBODY = `${PROVIDER}:multi-clawd.nobody`;
 
 export const isOurs = (profile: string) => profile.startsWith(OURS);
-export const isDirect = ({ direct, directProfile }: Account) => Boolean(direct || directProfile);
+const isDirect = ({ direct, directProfile }: Account) => Boolean(direct || directProfile);
 export const profileOf = ({ id, directProfile }: Account) => directProfile ?? OURS + id;
 
 /** The host moves a conversation along the order, so only the pool's members may be in it. */

@@ -10,7 +10,7 @@ export interface Service {
   env: Record<string, string>;
 }
 
-export interface Machine {
+interface Machine {
   home: string;
   stateDir: string;
   env: NodeJS.ProcessEnv;

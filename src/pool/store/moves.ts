@@ -2,6 +2,8 @@ import type { Request } from "../choose.ts";
 import type { Database } from "./database.ts";
 
 const KEEP_ROWS = 10_000;
+/** A few rows at a time, since this runs inside a turn. */
+const TRIM = "DELETE FROM moves WHERE id IN (SELECT id FROM moves WHERE id <= ? ORDER BY id LIMIT 100)";
 
 export interface Move {
   at: number;
@@ -34,7 +36,7 @@ export class Moves {
   add(move: Move): void {
     this.#database.write((sql) => {
       const added = sql(`INSERT INTO moves (${COLUMNS}) VALUES (${COLUMNS.map((name) => `@${name}`)})`).run(move);
-      sql("DELETE FROM moves WHERE id <= ?").run(Number(added.lastInsertRowid) - KEEP_ROWS);
+      sql(TRIM).run(Number(added.lastInsertRowid) - KEEP_ROWS);
     });
   }
 

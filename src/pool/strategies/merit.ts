@@ -13,7 +13,7 @@ export const FACTORS = ["weekly", "room", "size", "quiet", "timing"] as const;
 export type Factor = (typeof FACTORS)[number];
 
 /** An account as this turn may use it. */
-export interface Place {
+interface Place {
   standing: Standing;
   /** Its plan, as a multiple of the candidates' mean. */
   size: number;

@@ -23,7 +23,7 @@ export interface Options {
   now: number;
 }
 
-export interface Pick {
+interface Pick {
   standing: Standing;
   /** Completes the sentence "The next turn goes to X because …". */
   because: string;
