@@ -5,6 +5,7 @@ import { type ModelRequest, StandInApi, tokenOf } from "../support/api/index.ts"
 import { blocksOf } from "../support/api/model.ts";
 import { Gateway } from "../support/gateway.ts";
 import { Home } from "../support/home.ts";
+import { HOST_WEDGED } from "../support/wedged.ts";
 
 export const FABLE = "claude-fable-5";
 export const OPUS = "claude-opus-5";
@@ -59,26 +60,30 @@ export function useGateway(setUp: (home: Home) => { block: object; host: object 
     },
   };
 
-  beforeAll(async () => {
+  async function begin() {
     world.api = await StandInApi.start();
     world.home = new Home(world.api);
     const { block, host } = setUp(world.home);
     world.store = world.home.store();
     world.gateway = await Gateway.launch(world.home, { monitor: { poll: false }, ...block }, host, options);
-  });
-  beforeEach(() => {
+  }
+  async function end() {
+    await world.gateway?.stop();
+    await world.api.close();
+    world.store.database.close();
+    world.home.remove();
+  }
+
+  beforeAll(begin);
+  beforeEach(async () => {
+    if (HOST_WEDGED.test(world.gateway.log)) await end().then(begin);
     world.refill();
     world.api.reset();
     world.store.moves.clear();
     const seen = world.gateway.log.length;
     onTestFailed(() => console.log(world.gateway.log.slice(seen).slice(-4000)));
   });
-  afterAll(async () => {
-    await world.gateway?.stop();
-    await world.api.close();
-    world.store.database.close();
-    world.home.remove();
-  });
+  afterAll(end);
   return world;
 }
 

@@ -30,6 +30,7 @@ test("rule 13: a move follows /clear, /resume and /model, and --resume finds the
   await converse(terminal, "#two", "b answers #two");
   expect(turnsWith(api, "#two").at(-1)!.model).toContain("sonnet");
 
+  await until(() => findTranscript([join(home.dir, ".claude-b")], conversation), "the earlier conversation on b");
   await say(terminal, `/resume ${conversation}`);
   await terminal.sees("a answers #one");
   api.account("b").exhaust();
