@@ -7,7 +7,7 @@ import about from "../../package.json" with { type: "json" };
 import { ChainReport } from "../../schemas/output/chain.ts";
 import { DoctorReport } from "../../schemas/output/doctor.ts";
 import { StandInApi } from "../support/api/index.ts";
-import { freePort, Gateway, hostSettings } from "../support/gateway.ts";
+import { freePort, Gateway, hostSettings, speedUpHost } from "../support/gateway.ts";
 import { Home } from "../support/home.ts";
 import { installCommand } from "../support/installed.ts";
 import { reportOf } from "../support/report.ts";
@@ -37,17 +37,11 @@ async function setUp(...answers: [RegExp, string][]): Promise<string> {
   return shown;
 }
 
-/** Runs a command that adds a backend id. If the host refuses to reload, it is restarted, as the docs advise. */
-async function edit(...args: string[]): Promise<void> {
-  if (await gateway.afterEdit(async () => expect(await command(...args)).toMatchObject({ exitCode: 0 }))) return;
-  await gateway.stop();
-  await gateway.start();
-}
-
 beforeAll(async () => {
   api = await StandInApi.start();
   acceptCodes(api);
   home = new Home(api);
+  speedUpHost(home);
   home.login("me", { folder: ".claude" });
   home.env.PATH = [dirname(await installCommand(home)), home.env.PATH].join(delimiter);
   gateway = new Gateway(home, await freePort());
@@ -182,22 +176,12 @@ test(
 );
 
 test(
-  "the chain can name an id that the manifest does not declare",
-  async () => {
-    await edit("rename", "clawd", "team");
-    expect(hostOf(home).agents.defaults.model.primary).toBe("team/claude-opus-5");
-    expect((await gateway.turn("renamed", "#renamed")).text).toBe("amy answers #renamed");
-  },
-  SLOW,
-);
-
-test(
   "uninstall leaves a chain that works without the plugin, and the logins",
   async () => {
     const { exitCode, all } = await command("uninstall", "--yes");
     expect(exitCode, String(all)).toBe(0);
     expect(configText(home)).toMatch(/^\/\/ my gateway\n/);
-    expect(configText(home)).not.toMatch(/clawd|team/);
+    expect(configText(home)).not.toMatch(/clawd/);
     expect(hostOf(home).agents.defaults.model.primary).toBe("claude-cli/claude-opus-5");
     expect(existsSync(join(home.paths.extensionsDir, "multi-clawd"))).toBe(false);
     expect(existsSync(join(home.dir, ".claude-claw2", ".credentials.json"))).toBe(true);

@@ -1,5 +1,6 @@
 // The host's features and fallback chains, through our backends.
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { FAULTS, tokenOf } from "../support/api/index.ts";
 import { blocksOf, userTexts } from "../support/api/model.ts";
@@ -74,6 +75,8 @@ function exhaustInSubagent(session: string, account: string): string {
   api.onRequest = async (request) => {
     if (request.account !== account || request.tags.join() !== "#sub") return;
     await until(() => gateway.rpc.events.some(hasAnswered), "the first answer");
+    // No event tells when the result follows that text. A subagent that ends before it would not hold the turn open.
+    await sleep(2000);
     api.account(account).exhaust();
   };
   return '[[Agent {"description":"Help","prompt":"#sub","subagent_type":"general-purpose"}]]';

@@ -1,7 +1,7 @@
 // The real OpenClaw gateway in a scratch home, with the plugin installed from the packed tarball.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { type Home, ROOT } from "./home.ts";
@@ -34,6 +34,14 @@ export const hostSettings = (port: number, { agents, ...rest }: any = {}) => ({
   agents: { ...agents, defaults: { skipBootstrap: true, heartbeat: { every: "0m" }, ...agents?.defaults } },
 });
 
+/** Starting the host is most of the suite's time. A compile cache that all homes share, and fewer page faults, cut it. */
+export function speedUpHost(home: Home): void {
+  const [shared, own] = [join(ROOT, ".tools", "compile-cache"), join(home.env.TMPDIR, "node-compile-cache")];
+  for (const folder of [shared, own]) mkdirSync(folder, { recursive: true });
+  symlinkSync(shared, join(own, "openclaw"));
+  home.env.GLIBC_TUNABLES = "glibc.malloc.hugetlb=1";
+}
+
 export interface TurnOptions {
   /** A model ref. Without one the agent's chain is used. */
   model?: string;
@@ -63,6 +71,7 @@ export class Gateway {
   /** Installs the plugin and writes the config. */
   static async install(home: Home, block: object, host: object = {}, { oldest = false } = {}): Promise<Gateway> {
     if (oldest) home.env.PATH = [OLDEST_BIN, home.env.PATH].join(delimiter);
+    speedUpHost(home);
     const install = await home.run("openclaw", ["plugins", "install", "--force", "--accept-capabilities", TARBALL]);
     if (install.failed) throw new Error(install.message);
     const gateway = new Gateway(home, await freePort());
@@ -75,7 +84,7 @@ export class Gateway {
   }
 
   async start(more: Record<string, string> = {}): Promise<void> {
-    const env = { OPENCLAW_NO_RESPAWN: "1", ...more };
+    const env = { OPENCLAW_NO_RESPAWN: "1", NODE_OPTIONS: "--max-semi-space-size=64", ...more };
     const child = this.home.run("openclaw", ["gateway", "run"], {
       env,
       all: true,
