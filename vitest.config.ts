@@ -19,7 +19,8 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
 export default defineConfig({
   test: {
     globalSetup: process.env.SKIP_BUILD ? [] : ["test/support/package.ts"],
-    maxWorkers: 3,
+    // Most tests wait on real programs, so two cores are kept busy only by four.
+    maxWorkers: 4,
     sequence: { sequencer: GatewaysFirst },
     projects: [
       project("main", ["test/**/*.test.ts"], ["test/oldest/**", "test/soak/**"]),

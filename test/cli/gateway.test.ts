@@ -182,7 +182,7 @@ test(
     expect(exitCode, String(all)).toBe(0);
     expect(configText(home)).toMatch(/^\/\/ my gateway\n/);
     expect(configText(home)).not.toMatch(/clawd/);
-    expect(hostOf(home).agents.defaults.model.primary).toBe("claude-cli/claude-opus-5");
+    expect(hostOf(home).agents.defaults.model).toBe("claude-cli/claude-opus-5");
     expect(existsSync(join(home.paths.extensionsDir, "multi-clawd"))).toBe(false);
     expect(existsSync(join(home.dir, ".claude-claw2", ".credentials.json"))).toBe(true);
     api.reset();
