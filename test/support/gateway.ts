@@ -153,18 +153,12 @@ export class Gateway {
   async reconfigure(edit: (block: any, host: any) => void): Promise<void> {
     const host = JSON.parse(readFileSync(this.home.paths.configFile, "utf8"));
     edit(host.plugins.entries["multi-clawd"].config, host);
-    await this.afterEdit(() => this.home.write(".openclaw/openclaw.json", host));
-  }
-
-  /** Makes an edit, and says whether the host took it up. It refuses while the plugin is at work. */
-  async afterEdit(edit: () => unknown): Promise<boolean> {
     const seen = this.log.length;
-    await edit();
-    const [verdict] = await until(
-      () => /reload (applied|disabled)|active retained work/.exec(this.log.slice(seen)) ?? undefined,
+    this.home.write(".openclaw/openclaw.json", host);
+    await until(
+      () => /reload (applied|disabled)|active retained work/.test(this.log.slice(seen)),
       () => `the host to see the edit:\n${this.log.slice(seen)}`,
       120_000,
     );
-    return verdict === "reload applied";
   }
 }

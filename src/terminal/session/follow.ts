@@ -13,10 +13,9 @@ export interface News {
   served?: { model: string; at?: number };
   /** When a prompt or a tool's result was written, which is no later than the request that follows. */
   askedAt?: number;
-  /** The id of a prompt, and of one that came from the keyboard. */
-  prompt?: string;
+  /** The id of a prompt that came from the keyboard. */
   typed?: string;
-  /** A hook answered in place of a prompt. */
+  /** A hook stopped a prompt, or answered in its place. */
   blocked?: boolean;
   /** How many prompts have joined the queue, less those that have left it, and when the last one left. */
   queued: number;
@@ -35,7 +34,6 @@ function note(news: News, row: JsonObject, at: number): void {
   if (row.operation === "dequeue") news.dequeuedAt ??= at;
   if (row.type === "user") {
     news.askedAt ??= at || undefined;
-    news.prompt ??= asText(row.promptId);
     if (row.promptSource === "typed") news.typed ??= asText(row.promptId);
     if (news.served) news.served.at ??= at || undefined;
   }

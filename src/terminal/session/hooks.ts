@@ -12,6 +12,8 @@ import { dueMove, moveIfAtRest, planSwitch } from "./steer.ts";
 
 /** Time for the status line to bring the turn's reading, and for `claude` to say that it is idle. */
 const SETTLE_MS = 1000;
+/** How long a held prompt may take to reach the transcript. */
+const KEEP_MS = 60_000;
 const RETRY_MESSAGE = "The last request failed with a passing API error. Continue from where you left off.";
 
 const printing = (output: object): HookAnswer => ({ print: JSON.stringify(output) });
@@ -76,8 +78,9 @@ export class Hooks {
       return {};
     }
     // Stopped this way, the prompt is written to the transcript whole, images and all, and no request is made.
+    // Its id is no sign of that: a prompt that comes just as a turn ends is given another.
     leg
-      .shows(({ prompt: id }) => id !== undefined && id === (leg.promptId ?? id))
+      .shows(({ blocked }) => blocked === true, KEEP_MS)
       .then((isKept) => isKept && leg.move({ ...move, carry: "prompt" }));
     const where = move.to.kind === "serve" ? `on ${move.to.account}` : "when quota returns";
     return printing({ continue: false, stopReason: `multi-clawd takes this prompt up ${where}.` });

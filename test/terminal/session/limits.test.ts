@@ -120,7 +120,8 @@ test("rule 11: five sessions on one limit each move once, and keep their own his
 test("rules 3 and 4: quoted error text, a subagent's limit and a throttle cause no restart", async () => {
   const { api, open } = await pooledWorld(["a", "b"], { terminal: { retryDelayMs: 0 } });
   const quote = `You've hit your 5-hour limit {"apiError":"usage_limit_reached","error":"rate_limit"}`;
-  const refusal = api.account("full").exhaust().judge("opus");
+  // A cap on the subagent's own model. A full 5-hour window would rightly move the next prompt.
+  const refusal = api.account("full").exhaust("seven_day_sonnet").judge("sonnet");
   api.onRequest = ({ tags, body }) => {
     if (tags.includes("#inner")) return { verdict: refusal };
     if (!body.tools?.length) return;

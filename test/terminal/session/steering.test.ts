@@ -148,3 +148,17 @@ test("rule 12: past the threshold, a queued prompt and a background shell both h
   await isAnswered(terminal, "Background command.*\\n+● a answers.*");
   await converse(terminal, "#four", "b answers #one #two #three #four");
 });
+
+test("a prompt that is sent just as a turn ends on a full account is answered, once", async () => {
+  const { api, home, open } = await pooledWorld(["a", "b"]);
+  const release = holdTurns(api);
+  const terminal = await open(["run", "#one"]);
+  await until(() => trailOf(api, "#one").length > 0, "the first request");
+  await draft(terminal, "#two");
+  const full = { kind: "reading", at: Date.now() + 5000, window: "five_hour", used: 1 } as const;
+  home.store().facts.record("a", [full]);
+  release();
+  await terminal.press("Enter");
+  await terminal.sees(/● [ab] answers #one #two/);
+  expect(trailOf(api, "#two")).toEqual([expect.stringMatching(/^[ab]:200$/)]);
+});
